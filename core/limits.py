@@ -1,0 +1,20 @@
+"""The largest inputs that any installation accepts. A hosted dashboard may set lower ones."""
+
+ARMS = 256
+STEPS = 10**10
+REPLICAS = 10_000
+STRATEGIES = 12
+WINDOW = 10_000
+SEQUENCE_PLAYS = 100_000
+PARAMS = 64
+LINKS = 256
+NAME_LENGTH = 80
+TEXT_LENGTH = 1_000
+FORMULA_LENGTH = 2_000
+FORMULA_DEPTH = 50
+FORMULA_TEXT = 100_000  # characters in all the formulas of one scenario
+FILE_BYTES = 20 * 2**20
+LINK_LENGTH = 60_000
+LINK_BYTES = 2**20  # what a link may inflate to
+SEED = 2**53 - 1  # the largest whole number that a browser keeps exactly
+PAYOFF = 1e100  # leaves room to square payoffs and to sum them over any run
