@@ -1,0 +1,85 @@
+"""What a simulation gives: curves at the recorded steps, and where each replica ended."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from core.scenario import Scenario
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+SINGLE_RUNS = 6  # the most replicas whose own curves are kept
+BAND = (0.1, 0.9)
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One quantity at the T recorded steps. For shares, every array has a last axis of arms.
+
+    `mean`, `median`, `low` (10%) and `high` (90%) are over the replicas, with shape (T,). `runs` holds the
+    first k ≤ `SINGLE_RUNS` replicas, with shape (k, T); `run_min` and `run_max` are their extremes over the
+    steps since the previous record, so that an oscillation cannot hide between two records.
+    """
+
+    mean: Floats
+    median: Floats
+    low: Floats
+    high: Floats
+    runs: Floats
+    run_min: Floats
+    run_max: Floats
+
+    def below(self, level: float) -> Series:
+        """`level` minus this quantity."""
+        mirrored = (self.mean, self.median, self.high, self.low, self.runs, self.run_max, self.run_min)
+        return Series(*(level - values for values in mirrored))
+
+
+@dataclass(frozen=True, eq=False)
+class StrategyResult:
+    """One strategy's run. `replicas` is 1 if it is deterministic.
+
+    `gap` is Q* − `average`, and signed. Both are NaN for as long as every weight has been zero.
+    `final_shares` has shape (replicas, arms) and `final_average` (replicas,).
+    """
+
+    id: str
+    name: str
+    kind: str
+    replicas: int
+    shares: Series
+    average: Series
+    gap: Series
+    final_shares: Floats
+    final_average: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """A scenario's run, recorded at `steps` (T,). If it is not `finished`, it ends at the step reached."""
+
+    scenario: Scenario
+    q_star: float
+    steps: Integers
+    strategies: tuple[StrategyResult, ...]
+    finished: bool
+
+    def __getitem__(self, strategy_id: str) -> StrategyResult:
+        return {strategy.id: strategy for strategy in self.strategies}[strategy_id]
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """One path in full: `shares` (n + 1, arms) from x̄₀, and the rest with shape (n,)."""
+
+    plays: Integers
+    rewards: Floats
+    weights: Floats
+    shares: Floats
+    average: Floats
