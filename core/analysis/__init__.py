@@ -1,0 +1,1 @@
+"""Q*, its maximisers, the equilibria and the hypotheses of the theorem."""
