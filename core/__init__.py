@@ -1,0 +1,42 @@
+"""Bandits whose payoffs depend on how often each arm has been played.
+
+scenario = core.load("linear")
+analysis = core.analyze(scenario)
+result = core.simulate(scenario)
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from core.analysis import analyze as analyze
+    from core.api import load as load
+    from core.api import loads as loads
+    from core.api import simulate as simulate
+    from core.errors import InputError as InputError
+    from core.scenario import Scenario as Scenario
+    from core.scenario.files import to_toml as to_toml
+    from core.scenario.paths import with_numbers as with_numbers
+
+# Each name is imported on first use, so that a command pays only for what it needs.
+_HOMES = {
+    "InputError": "core.errors",
+    "Scenario": "core.scenario",
+    "analyze": "core.analysis",
+    "load": "core.api",
+    "loads": "core.api",
+    "simulate": "core.api",
+    "to_toml": "core.scenario.files",
+    "with_numbers": "core.scenario.paths",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'core' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
@@ -77,6 +78,7 @@ def apply(op: str, *args: Node) -> Node:
 
 
 ZERO, ONE = number(0), number(1)
+CONSTANTS = {name: _node("number", value=getattr(math, name), name=name) for name in ("pi", "e")}
 
 
 def total(terms: Iterable[Node]) -> Node:

@@ -1,0 +1,94 @@
+"""Formulas evaluated with NumPy, over whole arrays of points."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.formula.names import parse
+from core.formula.tree import ROUNDING, Node, in_order
+
+Array = NDArray[np.float64]
+
+
+def _without_rounding(value: Array) -> Array:
+    return np.where(value >= -ROUNDING, np.maximum(value, 0.0), value)
+
+
+def _xlogx(value: Array) -> Array:
+    value = _without_rounding(value)
+    return value * np.log(np.where(value == 0, 1.0, value))
+
+
+def _power(base: Array, exponent: Array) -> Array:
+    if np.ndim(exponent) == 0 and exponent == np.rint(exponent):
+        return np.power(base, exponent)
+    return np.power(np.where(exponent == np.rint(exponent), base, _without_rounding(base)), exponent)
+
+
+def _select(condition: Array, a: Array, b: Array) -> Array:
+    return np.where(condition >= 0, a, b)
+
+
+OPERATIONS: dict[str, Callable[..., Array]] = {
+    "add": np.add,
+    "sub": np.subtract,
+    "mul": np.multiply,
+    "div": np.divide,
+    "pow": _power,
+    "neg": np.negative,
+    "abs": np.abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "sqrt": lambda value: np.sqrt(_without_rounding(value)),
+    "exp": np.exp,
+    "log": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "tan": np.tan,
+    "tanh": np.tanh,
+    "xlogx": _xlogx,
+    "mul0": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
+    "select": _select,
+}
+
+
+class Evaluator:
+    """Several formulas, ready to be evaluated many times. Shared subexpressions are computed once."""
+
+    def __init__(self, roots: Sequence[Node]) -> None:
+        self.roots = tuple(roots)
+        nodes = in_order(roots)
+        last_user = {arg: node for node in nodes for arg in node.args}
+        for root in roots:
+            last_user.pop(root, None)
+        # Dropping each value after its last use keeps memory independent of a formula's length.
+        self._steps = [(node, {arg for arg in node.args if last_user.get(arg) is node}) for node in nodes]
+
+    def __call__(self, bindings: Mapping[str, ArrayLike]) -> list[Array]:
+        """Each formula's values, in the shape that its symbols broadcast to; NaN or ±∞ where undefined."""
+        values: dict[Node, Any] = {}
+        with np.errstate(all="ignore"):
+            for node, finished in self._steps:
+                if node.args:
+                    values[node] = OPERATIONS[node.op](*[values[arg] for arg in node.args])
+                elif node.op == "symbol":
+                    values[node] = np.asarray(bindings[node.name], dtype=np.float64)
+                else:
+                    values[node] = np.float64(node.value)
+                for arg in finished:
+                    del values[arg]
+        return [values[root] for root in self.roots]
+
+    def stacked(self, bindings: Mapping[str, ArrayLike], shape: tuple[int, ...] = ()) -> Array:
+        """The same values as one array of shape (*shape, formulas)."""
+        stack = np.empty((*shape, len(self.roots)))
+        for index, values in enumerate(self(bindings)):
+            stack[..., index] = values
+        return stack
+
+
+def constant(text: str) -> float:
+    """The value of a formula without names, such as 1/3."""
+    return float(Evaluator([parse(text)])({})[0])

@@ -1,0 +1,71 @@
+"""Formulas typeset as LaTeX. Only names that the grammar accepts reach the output."""
+
+import re
+from typing import NamedTuple
+
+from core.formula.tree import Node, fold
+
+_SUM, _NEGATIVE, _PRODUCT, _FRACTION, _POWER, _ATOM = range(6)
+_LONGEST = 20_000  # a derivative shares subexpressions, and written out it can be astronomically long
+_GREEK = "alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi omega"
+
+
+class _Set(NamedTuple):
+    text: str
+    binding: int
+
+    def within(self, binding: int) -> str:
+        return self.text if self.binding >= binding else rf"\left({self.text}\right)"
+
+
+def latex(root: Node) -> str:
+    return fold([root], _typeset)[0].text
+
+
+def _typeset(node: Node, args: list[_Set]) -> _Set:
+    if not args:
+        return _Set(_name(node.name), _ATOM) if node.name else _number(node.value)
+    if sum(len(arg.text) for arg in args) > _LONGEST:
+        return _Set(r"\dots", _ATOM)
+    a, b = args[0], args[-1]
+    match node.op:
+        case "add" if b.text.startswith("-"):
+            return _Set(f"{a.text} - {b.text[1:]}", _SUM)
+        case "add":
+            return _Set(f"{a.text} + {b.text}", _SUM)
+        case "sub":
+            return _Set(f"{a.text} - {b.within(_PRODUCT)}", _SUM)
+        case "neg":
+            return _Set(f"-{a.within(_PRODUCT)}", _NEGATIVE)
+        case "mul" | "mul0":
+            right = b.within(_PRODUCT)
+            gap = r" \cdot " if right[0].isdigit() or right.startswith(r"\frac") else r"\,"
+            return _Set(a.within(_NEGATIVE) + gap + right, _NEGATIVE if a.binding == _NEGATIVE else _PRODUCT)
+        case "div":
+            return _Set(rf"\frac{{{a.text}}}{{{b.text}}}", _FRACTION)
+        case "pow":
+            return _Set(f"{{{a.within(_ATOM)}}}^{{{b.text}}}", _POWER)
+        case "sqrt":
+            return _Set(rf"\sqrt{{{a.text}}}", _POWER)
+        case "abs":
+            return _Set(rf"\left|{a.text}\right|", _ATOM)
+        case "xlogx":
+            return _Set(rf"{a.within(_PRODUCT)}\ln {a.within(_ATOM)}", _PRODUCT)
+        case "select":
+            cases = rf"{args[1].text} & {a.text} \ge 0 \\ {b.text} & \text{{otherwise}}"
+            return _Set(rf"\begin{{cases}}{cases}\end{{cases}}", _SUM)
+    function = "ln" if node.op == "log" else node.op
+    return _Set(rf"\{function}\left({', '.join(arg.text for arg in args)}\right)", _POWER)
+
+
+def _number(value: float) -> _Set:
+    digits, _, exponent = f"{value:.12g}".partition("e")
+    text = rf"{digits} \cdot 10^{{{int(exponent)}}}" if exponent else digits
+    return _Set(text, _NEGATIVE if text[0] == "-" else _PRODUCT if exponent else _ATOM)
+
+
+def _name(name: str) -> str:
+    stem = re.split(r"[_0-9]", name)[0]
+    index = name[len(stem) :].strip("_").replace("_", ",")
+    stem = rf"{{\{stem}}}" if stem in _GREEK.split() else stem if len(stem) == 1 else rf"\mathit{{{stem}}}"
+    return f"{stem}_{{{index}}}" if index else stem

@@ -1,0 +1,151 @@
+"""The kinds of value in a scenario. The same code reads text from the page and values from a file."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from numbers import Real
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from core import limits
+from core.errors import InputError, nearest, quoted
+from core.formula import constant
+from core.formula.grammar import NUMBER
+
+_PLAIN_NUMBER = re.compile(rf"\s*[+-]?{NUMBER}\s*")
+
+
+class Model(BaseModel):
+    """An immutable part of a scenario."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        for key in data if isinstance(data, Mapping) else ():
+            if key not in cls.model_fields:
+                valid = nearest(str(key), cls.model_fields)
+                raise InputError(
+                    str(key)[:40], f"Unknown key {quoted(key)}. The nearest valid one is “{valid}”."
+                )
+        return data
+
+
+def read_number(value: Any) -> float:
+    """A finite number, given as such or as text like 0.5, 1e4 or 1/3."""
+    if value is None or (isinstance(value, str) and not value.strip()):
+        raise InputError("", "This is empty. Type a number.")
+    if isinstance(value, bool) or not isinstance(value, Real | str):
+        raise InputError("", f"{quoted(value)} is not a number.")
+    if isinstance(value, str) and re.fullmatch(r"[-−\d. ]+(,[\d. ]+)+", value):
+        raise InputError("", f"{quoted(value)} has a comma. Write decimals as 0.5 and thousands as 10000.")
+    try:
+        result = constant(value) if isinstance(value, str) else float(value)
+    except OverflowError:
+        raise InputError("", "This number is too large.") from None
+    except InputError as error:
+        raise InputError("", f"{quoted(value)} is not a number. {error.cause}") from None
+    if not math.isfinite(result):
+        raise InputError("", f"{quoted(value)} is not a finite number.")
+    return result
+
+
+def _read_whole(value: Any) -> int:
+    result = read_number(value)
+    if not result.is_integer():
+        raise InputError("", f"{quoted(value)} is not a whole number.")
+    return int(result)
+
+
+def _read_formula(value: Any) -> str:
+    return (
+        value.strip() if isinstance(value, str) else "" if value is None else show_number(read_number(value))
+    )
+
+
+def _read_entry(value: Any) -> float | str:
+    is_formula = isinstance(value, str) and value.strip() and not _PLAIN_NUMBER.fullmatch(value)
+    return value.strip() if is_formula else read_number(value)
+
+
+def _read_text(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise InputError("", f"{quoted(value)} is not text. Put it in quotes.")
+    text = " ".join(str(value).split())
+    if not text.isprintable() and any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise InputError("", "This holds a control character. Type it again as plain text.")
+    return text
+
+
+def _not_empty(text: str) -> str:
+    if not text:
+        raise InputError("", "This is empty. Type a name.")
+    return text
+
+
+def _read_list(value: Any) -> Any:
+    """A list, given as such or as text with commas or semicolons between its items."""
+    if not isinstance(value, str):
+        return value.tolist() if hasattr(value, "tolist") else value
+    items = value.strip().strip("[]").strip(",; ")
+    return [item.strip() for item in items.split(";" if ";" in items else ",")] if items else []
+
+
+def _read_numbers(value: Any) -> Any:
+    """A list of numbers, for which spaces alone also do: 0 0 1."""
+    spaced = isinstance(value, str) and re.fullmatch(r"[0-9./\s]+", value)
+    return value.split() if spaced else _read_list(value)
+
+
+def _sums_to_one(mix: tuple[float, ...]) -> tuple[float, ...]:
+    if abs(sum(mix) - 1) > 1e-6:
+        raise InputError(
+            "", f"The shares must sum to 1, but sum to {sum(mix):.7g}. Fractions such as 1/3 work."
+        )
+    return mix
+
+
+def blank_is_none(value: Any) -> Any:
+    return None if isinstance(value, str) and not value.strip() else value
+
+
+def show_number(value: float) -> str:
+    """The shortest text that reads back as `value`."""
+    return str(int(value)) if value == int(value) and abs(value) < 1e16 else repr(value)
+
+
+def normalized(mix: tuple[float, ...]) -> tuple[float, ...]:
+    total = math.fsum(mix)
+    return tuple(share / total for share in mix)
+
+
+def check_count(field: str, count: int, arms: int, what: str) -> None:
+    if count != arms:
+        raise InputError(field, f"The game has {arms} arms, so this needs {arms} {what}, but has {count}.")
+
+
+def up_to(limit: int) -> Any:
+    """The bounds of a list, which is refused at its first bad item."""
+    return Field(min_length=1, max_length=limit, fail_fast=True)
+
+
+Listed = BeforeValidator(_read_list)
+Number = Annotated[float, BeforeValidator(read_number)]
+Whole = Annotated[int, BeforeValidator(_read_whole)]
+Formula = Annotated[str, BeforeValidator(_read_formula)]
+Entry = Annotated[float | str, BeforeValidator(_read_entry)]
+Text = Annotated[str, Field(max_length=limits.TEXT_LENGTH), BeforeValidator(_read_text)]
+Label = Annotated[str, Field(max_length=limits.NAME_LENGTH), BeforeValidator(_read_text)]
+Name = Annotated[Label, AfterValidator(_not_empty)]
+Mix = Annotated[
+    tuple[Annotated[Number, Field(ge=0)], ...],
+    up_to(limits.ARMS),
+    BeforeValidator(_read_numbers),
+    AfterValidator(_sums_to_one),
+]
+ArmNumbers = Annotated[
+    tuple[Annotated[Whole, Field(ge=0)], ...], up_to(limits.SEQUENCE_PLAYS), BeforeValidator(_read_numbers)
+]

@@ -1,0 +1,68 @@
+"""Scenarios as TOML."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+import tomli
+import tomli_w
+
+from core import limits
+from core.errors import InputError
+from core.scenario.model import Scenario
+
+# The TOML reader needs memory in the square of a dotted key's length. A scenario's have four parts at most.
+_LONG_KEY = re.compile(
+    r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){9}""", re.M
+)
+
+
+def read_bytes(path: Path) -> bytes:
+    """A file's content, refused if it is past the limit."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(limits.FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(str(path), f"Cannot read this file: {error.strerror}.") from None
+    if len(content) > limits.FILE_BYTES:
+        raise InputError(str(path), f"A file can be at most {limits.FILE_BYTES // 2**20} MB.")
+    return content
+
+
+def decode(content: bytes) -> str:
+    try:
+        return content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError("", "This file is not UTF-8 text. Save it again with the encoding UTF-8.") from None
+
+
+def from_toml(text: str) -> Scenario:
+    try:
+        if _LONG_KEY.search(text):
+            raise RecursionError
+        data = tomli.loads(text)
+    except RecursionError:
+        raise InputError("", "This file is nested too deeply to be a scenario.") from None
+    except tomli.TOMLDecodeError as error:
+        line = text.split("\n")[error.lineno - 1].strip()[:60]
+        raise InputError(f"line {error.lineno}", f"This is not valid TOML. {error.msg} in: {line}") from None
+    except ValueError:
+        raise InputError("", "This file holds a number with too many digits.") from None
+    return Scenario.from_data(data)
+
+
+def to_toml(scenario: Scenario) -> str:
+    return tomli_w.dumps(tidy_data(scenario))
+
+
+def tidy_data(scenario: Scenario) -> dict[str, Any]:
+    """The scenario as plain data, without its empty texts and with 1 for 1.0."""
+    return _tidy(scenario.to_data())
+
+
+def _tidy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _tidy(item) for key, item in value.items() if item not in ("", {})}
+    if isinstance(value, list):
+        return [_tidy(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value

@@ -1,0 +1,66 @@
+"""The numbers of a scenario by name, as sweeps and sliders address them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from core.errors import InputError, nearest, quoted
+from core.scenario.fields import Model
+from core.scenario.model import Scenario
+
+
+def numbers(scenario: Scenario) -> dict[str, float]:
+    """Every number that can be varied: params by name, the rest by dotted path."""
+    found = {"steps": float(scenario.steps), "seed": float(scenario.seed)}
+    found["start_weight"] = scenario.start_weight
+    found |= {f"start.{arm}": share for arm, share in enumerate(scenario.start_mix)}
+    found |= _numbers_of("memory", scenario.memory)
+    for strategy in scenario.strategies:
+        found |= _numbers_of(f"strategies.{strategy.id}", strategy)
+    params = {name: param.value for name, param in scenario.game.params.items()}
+    return params | {path: value for path, value in found.items() if path not in params}
+
+
+def _numbers_of(prefix: str, part: Model) -> dict[str, float]:
+    return {f"{prefix}.{key}": float(value) for key, value in part if isinstance(value, int | float)}
+
+
+def check_path(scenario: Scenario, path: str) -> None:
+    if path not in (known := numbers(scenario)):
+        raise InputError(
+            path[:80], f"The scenario has no number {quoted(path)}. Try “{nearest(path, known)}”."
+        )
+
+
+def with_numbers(scenario: Scenario, values: Mapping[str, float]) -> Scenario:
+    """A validated copy of `scenario` with other numbers. Shares of the start not given keep their ratios."""
+    data: dict[str, Any] = dict(scenario)
+    params, shares = {}, {}
+    for path, value in values.items():
+        if path in scenario.game.params:
+            params[path] = {**dict(scenario.game.params[path]), "value": value}
+            continue
+        check_path(scenario, path)
+        match path.split("."):
+            case ["start", arm]:
+                shares[int(arm)] = value
+            case ["memory", key]:
+                data["memory"] = {**dict(data["memory"]), key: value}
+            case ["strategies", chosen, key]:
+                parts = [dict(strategy) for strategy in data["strategies"]]
+                data["strategies"] = [part | {key: value} if part["id"] == chosen else part for part in parts]
+            case _:
+                data[path] = value
+    if params:
+        data["game"] = {**dict(scenario.game), "params": {**scenario.game.params, **params}}
+    if shares:
+        data["start"] = _with_shares(scenario.start_mix, shares)
+    return Scenario.from_data(data)
+
+
+def _with_shares(mix: tuple[float, ...], shares: dict[int, float]) -> list[float]:
+    others = {arm: share for arm, share in enumerate(mix) if arm not in shares}
+    if not sum(others.values()):
+        others = dict.fromkeys(others, 1.0)
+    left = max(1 - sum(shares.values()), 0.0)
+    merged = shares | {arm: left * share / sum(others.values()) for arm, share in others.items()}
+    return [merged[arm] for arm in range(len(mix))]
