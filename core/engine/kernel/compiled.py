@@ -1,0 +1,89 @@
+"""The loop's machine code: general forms kept on disk, and forms specialised to one program."""
+
+import os
+from contextlib import suppress
+from functools import cache, lru_cache, partial
+from hashlib import sha256
+from pathlib import Path
+from threading import Lock
+from uuid import uuid4
+
+from core.engine.kernel.layout import Buffers, Extent, Layout
+from core.engine.kernel.loop import KINDS, Tape, write_loop
+from core.engine.native import compiler
+from core.formula.tree import ROUNDING
+
+# Four vector registers' worth, so that one's latency hides behind the others. No result depends on it.
+WIDE = 32 if "+avx512f" in compiler.processor()[1] else 16
+
+_ENGINE = Path(__file__).parent.parent
+_loaded: dict[int, compiler.Function] = {}
+_compiling = Lock()
+
+
+def general(width: int) -> compiler.Function:
+    """The loop that runs any program, compiled once an installation."""
+    if width not in _loaded:
+        with _compiling:
+            if width not in _loaded:
+                _loaded[width] = _load(_read(width) or _write(width, _compile(width, None)))
+    return _loaded[width]
+
+
+@lru_cache(maxsize=16)
+def specialised(width: int, layout: Layout, tape: Tape) -> compiler.Function:
+    """The same loop with one program built in: faster, and equal bit for bit."""
+    return _load(_compile(width, (layout, tape)))
+
+
+def is_compiled() -> bool:
+    return all(width in _loaded or _read(width) for width in (1, WIDE))
+
+
+def _compile(width: int, known: tuple[Layout, Tape] | None) -> bytes:
+    return compiler.machine_code(partial(write_loop, width, known), KINDS, len(Extent._fields))
+
+
+def _load(code: bytes) -> compiler.Function:
+    return compiler.Function(code, len(Buffers._fields), len(Extent._fields))
+
+
+def _files(width: int) -> list[Path]:
+    """Where the code may be kept. A shared folder such as /tmp would let others choose what we run."""
+    name = f"loop-{width}-{sha256(compiler.target().encode()).hexdigest()[:16]}.bin"
+    folders = [_ENGINE / "__pycache__"]
+    with suppress(RuntimeError):  # there may be no home folder
+        folders.append(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "bandit-commons")
+    return [folder / name for folder in folders]
+
+
+@cache
+def _source() -> bytes:
+    files = sorted([*_ENGINE.glob("kernel/*.py"), *_ENGINE.glob("native/*.py")])
+    return sha256(b"".join([repr(ROUNDING).encode(), *map(Path.read_bytes, files)])).digest()
+
+
+def _seal(code: bytes) -> bytes:
+    """Changes if the source is edited or the file is damaged."""
+    return sha256(_source() + code).digest()
+
+
+def _read(width: int) -> bytes | None:
+    for file in _files(width):
+        with suppress(OSError):
+            content = file.read_bytes()
+            if content[:32] == _seal(content[32:]):
+                return content[32:]
+    return None
+
+
+def _write(width: int, code: bytes) -> bytes:
+    """Keep `code` in the first folder that allows it, if any does."""
+    for file in _files(width):
+        draft = file.with_suffix(f".{uuid4().hex}")
+        with suppress(OSError):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(_seal(code) + code)
+            draft.replace(file)
+            break
+    return code

@@ -1,0 +1,58 @@
+"""Running a tape. Each operation means what it does in `core.formula.evaluate`."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from operator import add, mul, neg, sub, truediv
+
+from core.engine.kernel.layout import OPERATIONS
+from core.engine.native import functions
+from core.engine.native.control import switch
+from core.engine.native.values import INTEGER, REAL, Array, Value, intrinsic, larger, spread, where
+from core.formula.tree import ROUNDING
+
+
+def _without_rounding(x: Value) -> Value:
+    return where(x >= -ROUNDING, larger(x, 0), x)
+
+
+def _xlogx(x: Value) -> Value:
+    x = _without_rounding(x)
+    return x * functions.log(where(x == 0, 1, x))
+
+
+_MEANINGS: dict[str, tuple[int, Callable[..., Value]]] = {
+    "copy": (1, lambda a: a),
+    "add": (2, add),
+    "sub": (2, sub),
+    "mul": (2, mul),
+    "div": (2, truediv),
+    "muladd": (3, lambda a, b, c: a * b + c),
+    "neg": (1, neg),
+    "abs": (1, abs),
+    "min": (2, functions.minimum),
+    "max": (2, functions.maximum),
+    "mul0": (2, lambda a, b: where((a == 0) | (b == 0), 0, a * b)),
+    "select": (3, lambda condition, a, b: where(condition >= 0, a, b)),
+    "sqrt": (1, lambda a: intrinsic("sqrt", _without_rounding(a))),
+    "exp": (1, functions.exp),
+    "log": (1, functions.log),
+    "sin": (1, functions.sin),
+    "cos": (1, functions.cos),
+    "tan": (1, functions.tan),
+    "tanh": (1, functions.tanh),
+    "xlogx": (1, _xlogx),
+    "pow": (2, lambda a, b: functions.power(where(functions.is_whole(b), a, _without_rounding(a)), b)),
+}
+
+
+def execute(instruction: Array | Sequence[int], rows: Array) -> None:
+    """Carry out one instruction, which is either read as the code runs or known now."""
+
+    def result(operation: str) -> Value:
+        if operation == "number":  # its bits stand in place of an argument
+            return spread(spread(instruction[2], kind=INTEGER).bits_as(REAL), rows.width)
+        count, meaning = _MEANINGS[operation]
+        return meaning(*(rows[instruction[2 + index]] for index in range(count)))
+
+    cases = {code: partial(result, operation) for code, operation in enumerate(OPERATIONS)}
+    rows[instruction[1]] = switch(instruction[0], cases)

@@ -1,0 +1,48 @@
+"""Sums and quotients whose error does not grow with the length of a run, so that rounding breaks no tie."""
+
+from core.engine.native.values import Array, Value, fma, where
+
+NEGLIGIBLE = 1e-300  # below this lie the subnormal numbers, on which some processors are very slow
+
+
+def _exact_sum(a: Value, b: Value) -> tuple[Value, Value]:
+    """a + b, and what its rounding lost."""
+    total = a + b
+    from_b = total - a
+    return total, (a - (total - from_b)) + (b - from_b)
+
+
+class Sums:
+    """`size` rows of sums, followed by as many rows of what their rounding lost."""
+
+    def __init__(self, rows: Array, size: int) -> None:
+        self.values, self.errors = rows, rows.at(size)
+
+    def add(self, index: int, term: Value) -> None:
+        """Kahan's summation."""
+        before, term = self.values[index], term + self.errors[index]
+        after = before + term
+        self.values[index], self.errors[index] = after, term - (after - before)
+
+    def move_towards(self, index: int, target: Value, rate: Value) -> None:
+        self.add(index, rate * (target - self.values[index]))
+        self.values[index] = where(abs(self.values[index]) < NEGLIGIBLE, 0, self.values[index])
+
+    def exchange(self, index: int, entering: Value, leaving: Value) -> None:
+        """Add one term and take back another, in twice the precision: this sum never outgrows its errors."""
+        change, lost = _exact_sum(entering, -leaving)
+        total, also_lost = _exact_sum(self.values[index], change)
+        error = self.errors[index] + (lost + also_lost)
+        self.values[index] = total + error
+        self.errors[index] = error - (self.values[index] - total)
+
+
+class Divisor:
+    """Divides by one number for all lanes. Markstein's correction rounds as `/` does, at less cost."""
+
+    def __init__(self, number: Value) -> None:
+        self.number, self.inverse = number, 1 / number
+
+    def divide(self, value: Value) -> Value:
+        rough = value * self.inverse
+        return fma(fma(rough, -self.number, value), self.inverse, rough)

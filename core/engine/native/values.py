@@ -1,0 +1,181 @@
+"""Numbers, packs of numbers and arrays in the code being written. Arithmetic is strictly IEEE 754."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from typing import Any, TypeAlias
+
+from llvmlite import ir
+
+REAL, INTEGER, BYTE, FLAG, LANE = (
+    ir.DoubleType(),
+    ir.IntType(64),
+    ir.IntType(8),
+    ir.IntType(1),
+    ir.IntType(32),
+)
+
+builder: ContextVar[ir.IRBuilder] = ContextVar("builder")
+Operand: TypeAlias = "Value | float"
+
+
+def packed(kind: ir.Type, width: int) -> ir.Type:
+    return kind if width == 1 else ir.VectorType(kind, width)
+
+
+def _operator(real: str, integer: str, swap: bool = False) -> Callable[[Value, Operand], Value]:
+    def operator(self: Value, other: Operand) -> Value:
+        operands = alike(other, self) if swap else alike(self, other)
+        return Value(getattr(builder.get(), real if self.kind == REAL else integer)(*operands))
+
+    return operator
+
+
+def _comparison(sign: str) -> Callable[[Value, Any], Any]:
+    def comparison(self: Value, other: Operand) -> Value:
+        code = builder.get()
+        of_reals = code.fcmp_unordered if sign == "!=" else code.fcmp_ordered
+        return Value((of_reals if self.kind == REAL else code.icmp_signed)(sign, *alike(self, other)))
+
+    return comparison
+
+
+class Value:
+    """A real, an integer or a flag, or a pack of them. A single value spreads over the lanes of a pack."""
+
+    def __init__(self, code: ir.Value) -> None:
+        self.code = code
+        is_pack = isinstance(code.type, ir.VectorType)
+        self.kind, self.width = (code.type.element, code.type.count) if is_pack else (code.type, 1)
+
+    __add__, __radd__ = _operator("fadd", "add"), _operator("fadd", "add", swap=True)
+    __sub__, __rsub__ = _operator("fsub", "sub"), _operator("fsub", "sub", swap=True)
+    __mul__, __rmul__ = _operator("fmul", "mul"), _operator("fmul", "mul", swap=True)
+    __truediv__, __rtruediv__ = _operator("fdiv", ""), _operator("fdiv", "", swap=True)
+    __and__, __or__, __xor__ = _operator("", "and_"), _operator("", "or_"), _operator("", "xor")
+    __lshift__, __rshift__, __mod__ = _operator("", "shl"), _operator("", "lshr"), _operator("", "urem")
+    __lt__, __le__, __gt__, __ge__, __eq__, __ne__ = map(_comparison, ("<", "<=", ">", ">=", "==", "!="))
+
+    def __neg__(self) -> Value:
+        return Value(builder.get().fneg(self.code))
+
+    def __abs__(self) -> Value:
+        return intrinsic("fabs", self)
+
+    def __bool__(self) -> bool:
+        raise TypeError("This is not known until the code runs: use `when` or `where`.")
+
+    def to(self, kind: ir.Type) -> Value:
+        """The same number, as a real or as an integer. It must fit."""
+        code = builder.get()
+        convert = code.fptosi if self.kind == REAL else code.uitofp if self.kind == BYTE else code.sitofp
+        if self.kind == REAL and kind == BYTE:
+            return Value(code.trunc(self.to(LANE).code, packed(BYTE, self.width)))
+        return Value(convert(self.code, packed(kind, self.width)))
+
+    def bits_as(self, kind: ir.Type) -> Value:
+        return Value(builder.get().bitcast(self.code, packed(kind, self.width)))
+
+    def lane(self, index: int) -> Value:
+        return self if self.width == 1 else Value(builder.get().extract_element(self.code, LANE(index)))
+
+    def any(self) -> Value:
+        return (
+            self if self.width == 1 else Value(builder.get().bitcast(self.code, ir.IntType(self.width))) != 0
+        )
+
+
+def spread(value: Operand, width: int = 1, kind: ir.Type = REAL) -> Value:
+    """`value` in each of `width` lanes. A Python number becomes a constant of that `kind`."""
+    if not isinstance(value, Value):
+        value = Value(kind(float(value) if kind == REAL else int(value)))
+    if value.width == width:
+        return value
+    code, empty = builder.get(), packed(value.kind, width)(ir.Undefined)
+    first = code.insert_element(empty, value.code, LANE(0))
+    return Value(code.shuffle_vector(first, empty, packed(LANE, width)(None)))
+
+
+def alike(*operands: Operand, width: int = 1) -> list[ir.Value]:
+    """The code of `operands`, all of one kind and width."""
+    values = [operand for operand in operands if isinstance(operand, Value)]
+    width = max([width, *(value.width for value in values)])
+    return [spread(operand, width, values[0].kind if values else REAL).code for operand in operands]
+
+
+def real(integer: Value | int) -> Value:
+    return integer.to(REAL) if isinstance(integer, Value) else spread(integer)
+
+
+def where(condition: Value | bool, yes: Operand, no: Operand) -> Value:
+    condition = spread(condition, kind=FLAG) if isinstance(condition, bool) else condition
+    return Value(builder.get().select(condition.code, *alike(yes, no, width=condition.width)))
+
+
+def larger(a: Value, b: Operand) -> Value:
+    """The larger of the two, or `b` if either is NaN: a single instruction."""
+    return where(a > b, a, b)
+
+
+def smaller(a: Value, b: Operand) -> Value:
+    return where(a < b, a, b)
+
+
+def intrinsic(name: str, *operands: Operand) -> Value:
+    """One of LLVM's own functions of reals."""
+    code, arguments = builder.get(), alike(*operands)
+    result = Value(arguments[0])
+    name = f"llvm.{name}.f64" if result.width == 1 else f"llvm.{name}.v{result.width}f64"
+    signature = ir.FunctionType(result.code.type, [result.code.type] * len(arguments))
+    function = code.module.globals.get(name) or ir.Function(code.module, signature, name)
+    return Value(code.call(function, arguments))
+
+
+def fma(a: Operand, b: Operand, c: Operand) -> Value:
+    """a·b + c, rounded once."""
+    return intrinsic("fma", a, b, c)
+
+
+def shuffle(a: Value, b: Value, lanes: Sequence[int]) -> Value:
+    """The given `lanes` of `a` followed by `b`."""
+    return Value(builder.get().shuffle_vector(a.code, b.code, packed(LANE, len(lanes))(list(lanes))))
+
+
+@dataclass(frozen=True, eq=False)
+class Array:
+    """Memory, unchecked. Entry i is a pack of `width` numbers that starts at number i·`stride`."""
+
+    pointer: ir.Value
+    kind: ir.Type
+    width: int = 1
+    stride: Value | int = 1
+
+    def at(self, index: Value | int) -> Array:
+        """The entries from `index` on."""
+        offset = spread(index * self.stride, kind=INTEGER).code
+        return replace(self, pointer=builder.get().gep(self.pointer, [offset], True, source_etype=self.kind))
+
+    def packs(self, width: int, stride: Value | int | None = None) -> Array:
+        """The same memory, read `width` numbers at a time."""
+        return replace(self, width=width, stride=width if stride is None else stride)
+
+    def first(self, lanes: int) -> Array:
+        """The same entries, cut to their first `lanes`."""
+        return replace(self, width=lanes)
+
+    def __getitem__(self, index: Value | int) -> Value:
+        return Value(builder.get().load(self.at(index).pointer, align=1, typ=packed(self.kind, self.width)))
+
+    def __setitem__(self, index: Value | int, value: Operand) -> None:
+        builder.get().store(spread(value, self.width, self.kind).code, self.at(index).pointer, align=1)
+
+
+def local(size: int, width: int = 1, kind: ir.Type = REAL) -> Array:
+    """A small array of the function's own. It lives in registers if every index is a Python number."""
+    entry = ir.IRBuilder()
+    entry.position_at_start(builder.get().function.entry_basic_block)
+    pointer = entry.alloca(ir.ArrayType(packed(kind, width), size))
+    pointer.type = ir.PointerType()
+    return Array(pointer, kind, width, width)

@@ -1,0 +1,89 @@
+"""A program: the rows and the tape for one form of game, memory and strategy, whatever its numbers."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import accumulate
+
+import numpy as np
+
+from core.engine.kernel.layout import COLUMN_BLOCK, OPERATIONS, Layout, Memory, Row, Rule, Tally
+from core.engine.tape import Instruction, write_tape
+from core.engine.terms import KNOB, STEP, TOLERANCE, TOTAL, block
+from core.formula.tree import Node, symbols
+from core.result import Integers
+
+# Nanoseconds that an instruction takes, roughly, for a single path.
+_COSTS = {"div": 3, "sqrt": 5, "exp": 12, "log": 14, "xlogx": 16, "tanh": 16, "pow": 35}
+_COSTS |= dict.fromkeys(("sin", "cos", "tan"), 14)
+
+
+@dataclass(frozen=True, eq=False)
+class Program:
+    layout: Layout
+    tape: tuple[Instruction, ...]
+
+    @cached_property
+    def arrays(self) -> tuple[Integers, Integers]:
+        return np.array(self.layout, np.int64), np.array(self.tape, np.int64)
+
+    @cached_property
+    def state_rows(self) -> Integers:
+        """The rows that carry over from step to step."""
+        return np.r_[: Row.RATE, self.layout.counts : self.layout.start]
+
+    @cached_property
+    def tape_cost(self) -> float:
+        return sum(_COSTS.get(OPERATIONS[step[0]], 1.2) for step in self.tape[self.layout.prelude :])
+
+
+@lru_cache(maxsize=64)
+def write_program(
+    payoffs: tuple[Node, ...],
+    numbers: tuple[str, ...],
+    scores: tuple[Node, ...],
+    slack: Node,
+    rule: Rule,
+    tally: Tally,
+    memory: Memory,
+    window: int,
+) -> Program:
+    """`numbers` names the values that each lane is given, besides those of every program."""
+    arms = len(payoffs)
+    products = block("product ", 2 * arms)
+    read = symbols([*payoffs, *scores])
+    columns = 0 if payoffs != products[:arms] else 2 * arms if products[arms].name in read else arms
+    columns += -columns % COLUMN_BLOCK
+    sizes = {
+        "counts": 2 * arms,
+        "tallies": 4 * arms * (tally != Tally.NOTHING),
+        "sums": 2 * columns,
+        "start": arms,
+        "mix": arms,
+        "start_sums": columns,
+        "numbers": len(numbers),
+        "shares": arms,
+        "payoffs": max(arms, columns),
+        "scores": arms,
+        "odds": arms,
+        "extremes": 2 * (arms + 1),
+    }
+    first = dict(zip([*sizes, "rows"], accumulate(sizes.values(), initial=Row.COUNT), strict=True))
+
+    def rows_of(nodes: tuple[Node, ...], name: str) -> dict[str, int]:
+        return {node.name: first[name] + index for index, node in enumerate(nodes)}
+
+    shares = rows_of(block("x", arms), "shares")
+    fixed = {name: first["numbers"] + index for index, name in enumerate(numbers)}
+    fixed |= {KNOB.name: Row.KNOB, TOLERANCE.name: Row.TOLERANCE, **rows_of(block("mix ", arms), "mix")}
+    varying = {STEP.name: Row.STEP, TOTAL.name: Row.TOTAL, **shares}
+    varying |= rows_of(products, "payoffs") | rows_of(block("tally ", 2 * arms), "tallies")
+
+    outputs = dict(enumerate(payoffs, first["payoffs"])) | {Row.SLACK: slack}
+    if scores in ((), payoffs, products[arms:]):
+        first["scores"] = first["payoffs"] + arms * (scores == products[arms:])
+    else:
+        outputs |= dict(enumerate(scores, first["scores"]))
+    tape = write_tape(outputs, fixed, varying, first["rows"])
+    form = (arms, rule, memory, window, tally, columns, not read.isdisjoint(shares), tape.prelude)
+    layout = Layout(*map(int, form), len(tape.instructions), **first | {"rows": tape.rows})
+    return Program(layout, tape.instructions)
