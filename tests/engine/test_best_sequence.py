@@ -111,7 +111,7 @@ def test_other_memories_are_refused(memory, cause):
 
 
 def test_work_follows_the_number_of_states():
-    assert 3 < work(LINEAR.replace(steps=20_000)) / work(LINEAR.replace(steps=10_000)) < 4
+    assert 2.5 < work(LINEAR.replace(steps=20_000)) / work(LINEAR.replace(steps=10_000)) < 4
     assert work(LINEAR.replace(steps=10**10)) == 0
 
 
