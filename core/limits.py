@@ -18,3 +18,5 @@ LINK_LENGTH = 60_000
 LINK_BYTES = 2**20  # what a link may inflate to
 SEED = 2**53 - 1  # the largest whole number that a browser keeps exactly
 PAYOFF = 1e100  # leaves room to square payoffs and to sum them over any run
+SWEEP_POINTS = 250_000
+SWEEP_NUMBERS = 50_000_000  # points × replicas × (arms + 1), over all strategies
