@@ -64,13 +64,13 @@ class Evaluator:
         for root in roots:
             last_user.pop(root, None)
         # Dropping each value after its last use keeps memory independent of a formula's length.
-        self._steps = [(node, {arg for arg in node.args if last_user.get(arg) is node}) for node in nodes]
+        self.steps = [(node, {arg for arg in node.args if last_user.get(arg) is node}) for node in nodes]
 
     def __call__(self, bindings: Mapping[str, ArrayLike]) -> list[Array]:
         """Each formula's values, in the shape that its symbols broadcast to; NaN or ±∞ where undefined."""
         values: dict[Node, Any] = {}
         with np.errstate(all="ignore"):
-            for node, finished in self._steps:
+            for node, finished in self.steps:
                 if node.args:
                     values[node] = OPERATIONS[node.op](*[values[arg] for arg in node.args])
                 elif node.op == "symbol":

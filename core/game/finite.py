@@ -1,13 +1,23 @@
 """Every run visits the edge of the simplex, so payoffs must be finite on all of it."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 
 from core import limits
 from core.errors import InputError
+from core.formula import Node
+from core.formula.boxes import centres, halved, whole, widths
 from core.formula.evaluate import Array
+from core.formula.interval import Bounds
+from core.formula.tree import symbols
 from core.game.model import Game, sample_points
+
+_BEAM = 256  # the most doubtful boxes that are followed at once
+_POINT = 1e-14  # a box this narrow is a point, up to rounding
+_WORK = 12_000  # operations on a beam of boxes, over all the payoffs
+_ADVICE = "A payoff must be a finite number for every mix."
 
 
 def check_entries(values: Array, blame: Callable[..., tuple[str, str]]) -> None:
@@ -18,14 +28,97 @@ def check_entries(values: Array, blame: Callable[..., tuple[str, str]]) -> None:
         field, place = blame(*index)
         value = values[tuple(index)]
         fault = f"larger than {limits.PAYOFF:g}" if np.isfinite(value) else "not finite"
-        raise InputError(field, f"This is {fault}{place}. A payoff must be a finite number for every mix.")
+        raise InputError(field, f"This is {fault}{place}. {_ADVICE}")
 
 
 def check_finite(game: Game) -> None:
+    """Refuse a payoff that is undefined or unbounded somewhere, naming the place."""
     arms = game.spec.arm_count
     points = sample_points(arms) if game.matrix is None else np.eye(arms)
     values = game.payoffs(points) if game.matrix is None else game.matrix.T
     check_entries(values, lambda point, arm: (_field(game, arm), _place(points[point])))
+    proved_continuous(game)
+
+
+@lru_cache(maxsize=32)
+def proved_continuous(game: Game) -> bool:
+    """Whether interval arithmetic shows every payoff finite and continuous. Raises if it meets a fault."""
+    if game.matrix is not None or game.trees is None:
+        return True
+    arms = len(game.trees)
+    if not _doubtful(Bounds(game.trees, arms, game.params), whole(arms)).any():
+        return True
+    proved, work = True, _WORK
+    for arm, tree in enumerate(game.trees):
+        if work <= 0:
+            return False
+        search = _Search(game, arm, tree, work)
+        if not search.clears(whole(arms), search.halved_boxes):
+            proved = False
+            if search.used.sum() > 3:  # boxes narrow too slowly in many dimensions, but lines do not
+                search.work = work // 2
+                search.clears(np.stack([np.eye(arms), np.full((arms, arms), 1 / arms)]), _halved_lines)
+        work = search.work
+    return proved
+
+
+def _doubtful(bounds: Bounds, boxes: Array) -> Array:
+    low, high, regular = bounds.on(boxes)
+    return ~(regular & (np.maximum(-low, high) <= limits.PAYOFF).all(axis=1))
+
+
+def _halved_lines(ends: Array) -> Array:
+    middle = ends.mean(axis=0)
+    return np.hstack([[ends[0], middle], [middle, ends[1]]])
+
+
+class _Search:
+    """Narrows down the places where one payoff may be at fault."""
+
+    def __init__(self, game: Game, arm: int, tree: Node, work: int) -> None:
+        self.game, self.tree, self.field = game, tree, _field(game, arm)
+        self.bounds = Bounds([tree], len(game.arms), game.params)
+        names = symbols([tree])
+        self.used = np.array([f"x{share}" in names for share in range(len(game.arms))])
+        self.work = work - 2 * self.bounds.size
+
+    def halved_boxes(self, boxes: Array) -> Array:
+        return halved(boxes, self.used)
+
+    def clears(self, pieces: Array, halve: Callable[[Array], Array]) -> bool:
+        """Whether all `pieces`, each given by two opposite corners, turn out free of doubt."""
+        followed_all = True
+        for _ in range(100):
+            pieces = pieces[:, _doubtful(self.bounds, np.sort(pieces, axis=0))]
+            self.work -= self.bounds.size + len(self.used)
+            if not pieces.size:
+                return followed_all
+            boxes = np.sort(pieces, axis=0)
+            values = self._values(centres(boxes))
+            narrow = widths(boxes, self.used) < _POINT
+            if narrow.any():
+                self._refuse_pole(boxes[:, narrow], values[narrow])
+            if narrow.all() or self.work <= 0:
+                break
+            if len(values) > _BEAM:  # faults lie where the values are extreme
+                followed_all = False
+                pieces = pieces[:, np.argsort(values)[np.r_[: _BEAM // 2, -_BEAM // 2 : 0]]]
+            for _ in range(2 if len(values) > 16 else 4):
+                pieces = halve(pieces)
+        return False
+
+    def _values(self, points: Array) -> Array:
+        values = self.game.evaluate((self.tree,), points)[:, 0]
+        check_entries(values, lambda point: (self.field, _place(points[point])))
+        return values
+
+    def _refuse_pole(self, boxes: Array, values: Array) -> None:
+        low, high, _ = self.bounds.on(boxes)
+        poles = ~np.isfinite(high - low)[:, 0]
+        if self.game.potential_tree is not None:  # the slope of x·√x holds a harmless 0·∞
+            poles &= np.abs(values) > 100 * self.game.scale
+        if poles.any():
+            raise InputError(self.field, f"This is not finite{_place(centres(boxes)[poles][0])}. {_ADVICE}")
 
 
 def _field(game: Game, arm: int) -> str:

@@ -1,0 +1,112 @@
+"""Nonlinear games of two arms, where everything is a sign change along the share of arm 1."""
+
+import numpy as np
+
+from core.analysis.family import Family, Field
+from core.analysis.report import Stability
+from core.analysis.simplex import TIE, Found, cleaned, distinct
+
+_SECTIONS = np.arange(33) / 32
+
+
+def mixes(shares: np.ndarray) -> np.ndarray:
+    return np.stack([1 - shares, shares], axis=-1)
+
+
+def _lead(field: Field, shares: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    """How far arm 1 is ahead of arm 0."""
+    values = field(mixes(shares), owners)
+    with np.errstate(invalid="ignore"):
+        return values[..., 1] - values[..., 0]
+
+
+def _crossings(
+    field: Field, ends: np.ndarray, owners: np.ndarray, signs: np.ndarray, rounds: int
+) -> np.ndarray:
+    """In each bracket (k, 2), the first share at which the lead of arm 1 no longer has the given sign."""
+    low, high, lanes = ends[:, 0], ends[:, 1], np.arange(len(ends))
+    for _ in range(rounds):
+        shares = low[:, None] + (high - low)[:, None] * _SECTIONS
+        past = _lead(field, shares, owners) * signs[:, None] <= 0
+        past[:, -1] = True
+        first = past.argmax(axis=1)
+        low, high = shares[lanes, np.maximum(first - 1, 0)], shares[lanes, first]
+    return high
+
+
+def line_tops(family: Family, starts: np.ndarray, owners: np.ndarray, reach: float) -> np.ndarray:
+    """The top of q within `reach` of each start (k, 2)."""
+    ends = (starts[:, 1:] + np.array([-reach, reach])).clip(0, 1)
+    tops = mixes(_crossings(family.marginals, ends, owners, np.ones(len(ends)), max(family.rounds(9), 4)))
+    noise = family.noise[owners]
+    gain = family.values(tops, owners) - family.values(starts, owners)
+    level = np.abs(_lead(family.marginals, starts[:, 1], owners)) <= noise
+    return np.where((gain < np.where(level, noise, -noise))[:, None], starts, tops)
+
+
+def flat_runs(family: Family, flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first and last index (k, 2) of each run of true samples, and whether it is a real interval.
+
+    A smooth curve cannot be flat for a short way: it only touches its level, closer than rounding shows.
+    """
+    runs = np.flatnonzero(np.diff(flat, prepend=False, append=False)).reshape(-1, 2) - np.array([0, 1])
+    return runs, runs[:, 1] - runs[:, 0] >= (2 if family.kinked else len(flat) // 4)
+
+
+def line_equilibria(family: Family, extra: np.ndarray) -> Found:
+    """The equilibria of one game that its samples, and the `extra` points (k, 2), reveal."""
+    shares = np.union1d(family.samples[:, 1], extra[:, 1])
+    own = np.zeros(1, dtype=int)
+    leads = _lead(family.payoffs, shares[None], own)[0]
+    signs = np.where(np.abs(leads) <= family.noise[0], 0, np.sign(leads))
+    runs, real = flat_runs(family, signs == 0)
+    touches = shares[runs[~real]]
+    middles = np.where(touches[:, 0] == 0, 0, np.where(touches[:, 1] == 1, 1, touches.mean(axis=1)))
+    cells = np.flatnonzero(signs[:-1] * signs[1:] < 0)
+    brackets, starts = shares[cells[:, None] + np.arange(2)], signs[cells]
+    dips = _dips(family, shares, leads, signs)
+    if len(dips):  # the lead may touch zero between samples, or cross it twice
+        brackets = np.vstack([brackets, dips[:, :2], dips[:, 1:3]])
+        starts = np.concatenate([starts, dips[:, 3], -dips[:, 3]])
+    owners = own.repeat(len(brackets))
+    roots = (
+        _crossings(family.payoffs, brackets, owners, starts, max(family.rounds(9), 4)) if len(owners) else []
+    )
+    corners = [0.0] * int(signs[0] < 0) + [1.0] * int(signs[-1] > 0)
+    points = cleaned(mixes(np.concatenate([corners, middles, shares[runs[real]].ravel(), roots])))
+    return Found(points[distinct(points, 1e-7)], bool(real.any()))
+
+
+def _dips(family: Family, shares: np.ndarray, leads: np.ndarray, signs: np.ndarray) -> np.ndarray:
+    """Rows (left, lowest point, right, sign) where the lead reaches zero between samples of one sign."""
+    sizes = np.abs(leads)
+    left, here, right = sizes[:-2], sizes[1:-1], sizes[2:]
+    near = (here <= left) & (here < right) & (here <= np.maximum(left, right) - here)
+    cells = np.flatnonzero(near & (np.abs(signs[:-2] + signs[1:-1] + signs[2:]) == 3))
+    if not len(cells):
+        return np.empty((0, 4))
+    lowest, reach, lanes = shares[cells + 1], (shares[cells + 2] - shares[cells]) / 2, np.arange(len(cells))
+    for _ in range(family.rounds(10)):
+        tried = (lowest[:, None] + reach[:, None] * (2 * _SECTIONS - 1)).clip(0, 1)
+        depths = _lead(family.payoffs, tried, 0 * lanes) * signs[cells, None]
+        lowest, reach = tried[lanes, depths.argmin(axis=1)], reach / 16
+    depth = depths.min(axis=1)
+    crosses = depth < -family.noise[0]
+    ends = np.where(crosses, shares[[cells, cells + 2]], lowest)
+    return np.column_stack([ends[0], lowest, ends[1], signs[cells]])[depth <= TIE * family.units[0]]
+
+
+def line_stabilities(family: Family, points: np.ndarray) -> list[Stability]:
+    """Whether the better arm pulls play back from each side. One that holds on one side only is a saddle."""
+    shares = points[:, 1]
+    gaps = np.abs(shares[:, None] - shares) + np.eye(len(shares))
+    steps = np.minimum(10.0 ** np.arange(-7, 0), gaps.min(axis=1, initial=1)[:, None] / 2)
+    sides = np.array([-1, 1])[:, None]
+    probes = (shares[:, None, None] + sides * steps[:, None]).clip(0, 1)
+    pushes = _lead(family.payoffs, probes, np.zeros(len(shares), dtype=int)) * sides
+    pushes[np.abs(pushes) <= 4 * family.noise[0]] = 0
+    nearest = np.take_along_axis(np.sign(pushes), (pushes != 0).argmax(axis=2)[..., None], axis=2)[..., 0]
+    left, right = nearest.T
+    left, right = np.where(shares == 0, right, left), np.where(shares == 1, left, right)
+    cases = [left + right == -2, left + right == 2, left * right < 0]
+    return np.select(cases, ["stable", "unstable", "saddle"], "undecided").tolist()

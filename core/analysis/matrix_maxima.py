@@ -1,0 +1,159 @@
+"""Q* and its maximisers when the payoffs are affine: the maximum of a quadratic form on the simplex."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.analysis.concave import central_equilibrium, concave_equilibria
+from core.analysis.simplex import (
+    TIE,
+    Found,
+    clipped,
+    curvatures,
+    distinct,
+    faces,
+    normalised,
+    preferred,
+    symmetric,
+    tangents,
+    unit_of,
+)
+from core.analysis.supports import ascended, in_equilibrium, listing, on_faces, polished, values
+
+FEW_ARMS = 8  # up to here, every face is solved at once
+QUICK_WORK, PROOF_WORK = 300_000, 30_000_000  # matrix entries, over all the faces examined
+PROGRAM_ARMS, PROGRAM_WORK = 64, 4_000_000  # branch-and-bound nodes times arms²
+
+
+def form_of(matrices: np.ndarray) -> np.ndarray:
+    """The normalised symmetric matrices with the same maximisers. These are among their equilibria."""
+    return symmetric(normalised(matrices))
+
+
+def face_maxima(forms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For forms (games, arms, arms): a candidate from each face, "optimal" first, and which to list.
+
+    Of a continuum, only "optimal" and the corners are listed.
+    """
+    arms = forms.shape[-1]
+    solved = [on_faces(forms, faces(arms, size)) for size in range(1, arms + 1)]
+    points, inside, freedom = (np.concatenate(part, axis=1) for part in zip(*solved, strict=True))
+    best = _best(forms, points, inside)
+    order = preferred(points, best)
+    listed = np.take_along_axis(best & (freedom == 0), order, axis=1)
+    listed[:, 0] = True
+    return np.take_along_axis(points, order[..., None], axis=1), listed
+
+
+def matrix_maxima(matrix: np.ndarray, prove: bool) -> Found:
+    """The maximisers of x·matrix·x."""
+    form, arms = form_of(matrix), len(matrix)
+    if arms <= FEW_ARMS:
+        points, listed = face_maxima(form[None])
+        found, excess = listing(form, points[listed], complete=True), 0.0
+    elif (bend := curvatures(form)[-1]) <= TIE * arms:
+        found = concave_equilibria(form)
+        excess = _concave_bound(form, found.points[0], bend) - values(form, found.points)[0]
+    else:
+        found, excess = _indefinite_maxima(form, bend, prove)
+    upper = values(matrix, found.points).max() + max(excess, 0) * unit_of(matrix)
+    return replace(found, upper=float(upper))
+
+
+def _best(forms: np.ndarray, points: np.ndarray, eligible: np.ndarray | bool = True) -> np.ndarray:
+    """Which points are maximisers. A point just beside one ties with it in value, but is no equilibrium."""
+    heights = np.where(eligible, values(forms, points), -np.inf)
+    top = heights.max(axis=-1, keepdims=True)
+    level = (heights >= top - TIE) & in_equilibrium(forms, points)
+    return np.where(level.any(axis=-1, keepdims=True), level, heights == top)
+
+
+def _concave_bound(form: np.ndarray, point: np.ndarray, bend: float) -> float:
+    """A bound on a form whose curvature is at most `bend`, from its tangent plane at any point."""
+    return 2 * (form @ point).max() - point @ form @ point + 2 * max(bend, 0)
+
+
+def _indefinite_maxima(form: np.ndarray, bend: float, prove: bool) -> tuple[Found, float]:
+    """The maximisers found, and how far the maximum may lie above them."""
+    arms = len(form)
+    points, complete = _concave_faces(form, PROOF_WORK if prove else QUICK_WORK)
+    upper = -np.inf
+    if not complete:
+        # Adding bend·Σxᵢ(1 − xᵢ) makes the form concave, and no smaller.
+        roof = form + bend * (1 - np.eye(arms))
+        centre = clipped(central_equilibrium(roof)[0])
+        upper = min(form.max(), _concave_bound(roof, centre, 0))
+        scattered = clipped(np.random.default_rng(0).exponential(size=(32, arms)) ** 3)
+        tops = ascended(form, np.vstack([centre, np.eye(arms)[:: 1 + arms // 65], scattered]), 200 + 2 * arms)
+        tops = tops[np.argsort(-values(form, tops), kind="stable")]
+        tops = tops[distinct(tops, 1e-4)[:8]]
+        points = np.vstack([points, tops, polished(form, tops)])
+        if prove and arms <= PROGRAM_ARMS:
+            tops, bound = _integer_program(form, values(form, points).max())
+            points, upper = np.vstack([points, tops, polished(form, tops)]), min(upper, bound)
+    points = points[_best(form, points)]
+    points = points[preferred(points, np.ones(len(points), dtype=bool))]
+    return listing(form, points, complete), upper - values(form, points).max()
+
+
+def _concave_pairs(form: np.ndarray) -> np.ndarray:
+    return 2 * form - form.diagonal() - form.diagonal()[:, None] > TIE
+
+
+def _concave_faces(form: np.ndarray, work: int) -> tuple[np.ndarray, bool]:
+    """The best tops of the faces on which the form is strictly concave, and whether all were examined.
+
+    Every corner of the set of maximisers is such a top. The faces of such a face are concave too, so they
+    can be grown an arm at a time.
+    """
+    arms = len(form)
+    follows = np.triu(_concave_pairs(form))
+    level, extensions, points = faces(arms, 1), follows, np.eye(arms)
+    for size in range(2, arms + 1):
+        work -= extensions.sum() * (size**2 + 2 * arms)
+        if work < 0 or not extensions.any():
+            break
+        parents, added = np.nonzero(extensions)
+        level = np.column_stack([level[parents], added])
+        concave = np.zeros(len(level), dtype=bool)
+        for start in range(0, len(level), 2048):
+            part = level[start : start + 2048]
+            bends = tangents(size).T @ form[part[..., None], part[:, None]] @ tangents(size)
+            concave[start : start + 2048] = kept = np.linalg.slogdet(-bends).sign > 0
+            tops, inside, freedom = on_faces(form, part[kept])
+            points = np.vstack([points, tops[inside & (freedom == 0)]])
+            points = points[_best(form, points)][:2048]
+        level, extensions = level[concave], (extensions[parents] & follows[added])[concave]
+    return points, bool(work >= 0)
+
+
+def _integer_program(form: np.ndarray, attained: float) -> tuple[np.ndarray, float]:
+    """The best equilibrium of the form that HiGHS finds within a count of nodes, and its bound on all.
+
+    The unknowns are the mix x, whether each arm is used, and the value v. No arm pays more than v, used
+    arms pay v, and two arms are used together only if the form is concave between them.
+    """
+    from scipy.optimize import Bounds, LinearConstraint, milp
+
+    arms = len(form)
+    form, attained = 100 * form, 100 * attained  # lifts our tolerance above the solver's absolute ones
+    eye, zero, one = np.eye(arms), np.zeros((arms, arms)), np.ones((arms, 1))
+    slack = form.max() - form.min(axis=1)
+    first, second = np.nonzero(np.triu(~_concave_pairs(form), 1))
+    apart = np.hstack([zero[first], eye[first] + eye[second], 0 * one[first]])
+    result = milp(
+        -np.eye(2 * arms + 1)[-1],
+        integrality=np.repeat([0, 1, 0], [arms, arms, 1]),
+        bounds=Bounds([0] * 2 * arms + [attained - 1e-3], [1] * 2 * arms + [form.max()]),
+        constraints=[
+            LinearConstraint(np.hstack([form, zero, -one]), ub=0),
+            LinearConstraint(np.hstack([-form, np.diag(slack), one]), ub=slack),
+            LinearConstraint(np.hstack([eye, -eye, 0 * one]), ub=0),
+            LinearConstraint(np.repeat([1, 0], [arms, arms + 1]), 1, 1),
+            LinearConstraint(apart, ub=1),
+        ],
+        options={"node_limit": PROGRAM_WORK // arms**2, "mip_rel_gap": 0},
+    )
+    if result.x is None or result.mip_dual_bound is None:
+        return eye[:0], np.inf
+    return clipped(result.x[None, :arms]), -result.mip_dual_bound / 100 + 1e-7

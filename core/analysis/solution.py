@@ -1,0 +1,142 @@
+"""What depends on the game alone: Q*, its maximisers and the equilibria."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+
+from core.analysis.climb import listed_maxima, searched
+from core.analysis.family import Family
+from core.analysis.line import line_equilibria, line_stabilities
+from core.analysis.matrix_equilibria import matrix_equilibria
+from core.analysis.matrix_maxima import FEW_ARMS, face_maxima, form_of, matrix_maxima
+from core.analysis.monotone import concave_maximum, only_equilibrium
+from core.analysis.newton import drifted, merged, seeds, solved
+from core.analysis.proof import proved_equilibria, proved_maxima
+from core.analysis.report import Equilibrium, Stability
+from core.analysis.simplex import CERTIFIED, LISTED, TIE, Found, normalised, unit_of
+from core.analysis.stability import stabilities
+from core.analysis.supports import values
+from core.game import Game
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """`unit` is the size of the game's payoff differences, of which tolerances are fractions."""
+
+    q_star: float
+    maxima: Found
+    equilibria: Found
+    stability: list[Stability]
+    unit: float
+
+    @property
+    def certified(self) -> bool:
+        return self.maxima.upper is not None and self.maxima.upper - self.q_star <= CERTIFIED * self.unit
+
+    def ranked_equilibria(self, game: Game) -> tuple[Equilibrium, ...]:
+        points = self.equilibria.points
+        points.flags.writeable = False
+        worth = game.value(points) + 0.0
+        order = np.lexsort((*-points.T[::-1], ((self.q_star - worth) / self.unit).round(10)))
+        return tuple(Equilibrium(points[k], float(worth[k]), self.stability[k]) for k in order)
+
+
+@lru_cache(maxsize=32)
+def solve(game: Game, prove: bool) -> Solution:
+    quick = solve(game, False) if prove else None
+    if game.matrix is not None:
+        return _solve_matrix(game.matrix, quick)
+    return _solve_formulas(Family([game]), quick)
+
+
+def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
+    """The quick solution, or given that, the proved one."""
+    prove, unit = quick is not None, float(unit_of(matrix))
+    maxima = quick.maxima if quick and quick.maxima.complete else matrix_maxima(matrix, prove)
+    q_star = float(values(matrix, maxima.points[:1])[0])
+    if quick and q_star <= quick.q_star + 10 * TIE * unit:
+        kept = quick.maxima.points[0]
+        others = maxima.points[np.abs(maxima.points - kept).max(axis=1) > 1e-6]
+        q_star, maxima = quick.q_star, replace(maxima, points=np.vstack([kept, others]))
+    found = quick.equilibria if quick and quick.equilibria.complete else matrix_equilibria(matrix, prove)
+    slopes = normalised(matrix)
+    payoffs = found.points @ slopes.T
+    best = payoffs >= payoffs.max(axis=1, keepdims=True) - 100 * TIE
+    slopes = np.broadcast_to(slopes, (len(best), *slopes.shape))
+    stability = stabilities(found.points, best, slopes, 100 * TIE, found.complete and not found.continuum)
+    return Solution(q_star, maxima, found, stability, unit)
+
+
+def _solve_formulas(family: Family, quick: Solution | None) -> Solution:
+    """The quick solution, or given that, the proved one."""
+    if quick:
+        maxima = concave_maximum(family, quick.maxima) or proved_maxima(family, quick.maxima)
+        found = only_equilibrium(family, quick.equilibria) or proved_equilibria(family, quick.equilibria)
+    else:
+        tops, heights = searched(family)
+        maxima, found = listed_maxima(family, tops[0, heights[0] > -np.inf]), _equilibria(family)
+    q_star = float(family.values(maxima.points[:1], np.zeros(1, dtype=int))[0])
+    unit = max(float(family.units[0]), (q_star - quick.q_star) / 2 if quick else 0)
+    return Solution(q_star, maxima, found, _stabilities(family, found.points), unit)
+
+
+def _equilibria(family: Family) -> Found:
+    if family.arms == 2:
+        found = line_equilibria(family, family.samples[:0])
+        return replace(found, points=found.points[:LISTED])
+    starts = seeds(family)
+    points = solved(family, starts)
+    if not len(points):
+        points = solved(family, drifted(family, starts))
+    vertices = np.eye(family.arms)
+    payoffs = family.game.payoffs(vertices)
+    pure = vertices[payoffs.diagonal() >= payoffs.max(axis=1) - family.noise[0]]
+    return merged(family, family.payoffs, np.vstack([pure, points]))
+
+
+def _stabilities(family: Family, points: np.ndarray) -> list[Stability]:
+    if family.arms == 2:
+        return line_stabilities(family, points)
+    payoffs = family.game.payoffs(points)
+    best = payoffs >= payoffs.max(axis=1, keepdims=True) - 1e-8 * family.units[0]
+    result = np.full(len(points), "stable", dtype=object)
+    mixed = np.flatnonzero(best.sum(axis=1) > 1)
+    for part in np.array_split(mixed, 1 + len(mixed) * family.arms**2 // 2**20):
+        slopes = family.linearised(family.payoffs, points[part], np.zeros(len(part), dtype=int))[1]
+        # On a smooth spot the slopes towards the vertices, weighted by the shares, cancel.
+        uneven = np.ptp(slopes @ points[part, :, None], axis=(1, 2))
+        smooth = uneven < 1e-3 * (1 + np.abs(slopes).max(axis=(1, 2)))
+        result[part] = np.where(
+            smooth, stabilities(points[part], best[part], slopes, 1e-5, False), "undecided"
+        )
+    return result.tolist()
+
+
+def optima(games: Sequence[Game]) -> list[tuple[float, np.ndarray]]:
+    """Q* and the mix "optimal" of each game, exactly as the search before any proof finds them."""
+    kinds = defaultdict(list)
+    for index, game in enumerate(games):
+        kinds[game.trees if game.matrix is None else len(game.matrix)].append(index)
+    results = {}
+    for indices in kinds.values():
+        size = max(1, 256 // len(games[indices[0]].arms) ** 2 * 2)
+        for start in range(0, len(indices), size):
+            batch = indices[start : start + size]
+            results.update(zip(batch, _optima([games[index] for index in batch]), strict=True))
+    return [results[index] for index in range(len(games))]
+
+
+def _optima(games: list[Game]) -> list[tuple[float, np.ndarray]]:
+    if games[0].matrix is None:
+        tops, heights = searched(Family(games))
+    else:
+        matrices = np.array([game.matrix for game in games])
+        if matrices.shape[-1] <= FEW_ARMS:
+            tops = face_maxima(form_of(matrices))[0][:, :1]
+        else:
+            tops = np.array([matrix_maxima(matrix, prove=False).points[:1] for matrix in matrices])
+        heights = values(matrices, tops)
+    return list(zip(heights[:, 0].tolist(), tops[:, 0].copy(), strict=True))

@@ -1,0 +1,43 @@
+"""The verdict on greedy: it ends up among the equilibria, so it is never optimal if no maximiser is one."""
+
+import numpy as np
+
+from core.analysis.simplex import TIE, premium
+from core.analysis.solution import Solution
+from core.game import Game
+
+_EQUAL = 100 * TIE
+
+
+def greedy_verdict(game: Game, solution: Solution, bound_applies: bool | None) -> tuple[bool | None, str]:
+    """Whether the paper's argument shows that greedy is never optimal, and a sentence that says why."""
+    if bound_applies is False:
+        return None, "The theorem does not cover this scenario, so it gives no verdict on greedy."
+    if bound_applies is None:
+        return (
+            None,
+            "It is undecided whether the theorem covers this scenario, so there is no verdict on greedy.",
+        )
+    maxima, equilibria = solution.maxima, solution.equilibria
+    shortfall = solution.q_star - game.value(equilibria.points).max(initial=-np.inf)
+    gains = premium(maxima.points, game.payoffs(maxima.points))
+    if gains.min() <= _EQUAL * solution.unit or (maxima.continuum and shortfall <= TIE * solution.unit):
+        if solution.certified:
+            return False, "A best mix is also an equilibrium, so greedy may reach Q*."
+        return None, "The best mix found is also an equilibrium, but it is not proved to be the best."
+    if (maxima.complete and not maxima.continuum) or (
+        equilibria.complete and shortfall > TIE * solution.unit
+    ):
+        return True, "No best mix is an equilibrium, so greedy is never optimal."
+    return None, "No best mix found is an equilibrium, but the search is not proved complete."
+
+
+def condition_3(game: Game, solution: Solution) -> bool | None:
+    """With two arms, whether no maximiser is 0, 1 or a crossing of the payoffs."""
+    maxima = solution.maxima
+    if len(game.arms) != 2:
+        return None
+    leads = np.diff(game.payoffs(maxima.points))
+    if (maxima.points == 0).any() or np.abs(leads).min() <= _EQUAL * solution.unit:
+        return False if solution.certified else None
+    return True if maxima.complete and not maxima.continuum else None

@@ -1,0 +1,190 @@
+"""Interval arithmetic: bounds on a formula that hold at every point of a box.
+
+An interval is an array of shape (2, boxes), its lower ends and then its upper ends. Each result is widened
+by more than its rounding error. Parts of a formula that hold no variable are the floats that they evaluate to.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.formula.boxes import linear_maximum
+from core.formula.evaluate import OPERATIONS, Evaluator
+from core.formula.tree import ROUNDING, Node
+
+_EPSILON = np.finfo(float).eps
+_OUTWARD = np.array([[-1.0], [1.0]])
+_ANYTHING = _OUTWARD * np.inf
+_EXACT = {"neg", "abs", "min", "max", "select"}
+
+
+def _hull(values: np.ndarray) -> np.ndarray:
+    return np.array([values.min(axis=0), values.max(axis=0)])
+
+
+def _times(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    products = (a[:, None] * b).reshape(4, -1)
+    return _hull(np.where(np.isnan(products), 0.0, products))
+
+
+def _reciprocal(a: np.ndarray) -> np.ndarray:
+    ends = np.where(a[::-1] == 0, _ANYTHING, 1 / a[::-1])
+    return np.where((a[0] < 0) & (a[1] > 0), _ANYTHING, ends)
+
+
+def _abs(a: np.ndarray) -> np.ndarray:
+    return np.array([np.maximum(np.maximum(a[0], -a[1]), 0), np.maximum(-a[0], a[1])])
+
+
+def _power(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    if not _is_whole(b):
+        return _hull((np.maximum(a, 0)[:, None] ** b).reshape(4, -1))
+    power = (a if b[0, 0] % 2 else _abs(a)) ** abs(b[0, 0])
+    return _reciprocal(power) if b[0, 0] < 0 else power
+
+
+def _is_whole(a: np.ndarray) -> bool:
+    return a.shape[1] == 1 and a[0, 0] == a[1, 0] == np.rint(a[0, 0])
+
+
+def _meets(a: np.ndarray, phase: float, period: float) -> np.ndarray:
+    turns = (a - phase) / period
+    turns = turns + _OUTWARD * 4 * _EPSILON * (1 + np.abs(turns))
+    return ~(np.ceil(turns[0]) > turns[1])
+
+
+def _wave(function: np.ufunc, crest: float) -> Callable[[np.ndarray], np.ndarray]:
+    def bounds(a: np.ndarray) -> np.ndarray:
+        turning = np.array([_meets(a, crest + np.pi, 2 * np.pi), _meets(a, crest, 2 * np.pi)])
+        return np.where(np.isfinite(a).all(axis=0), np.where(turning, _OUTWARD, _hull(function(a))), np.nan)
+
+    return bounds
+
+
+def _xlogx(a: np.ndarray) -> np.ndarray:
+    a = np.maximum(a, 0)
+    return _hull(OPERATIONS["xlogx"](np.array([a[0], a[1], np.clip(1 / np.e, a[0], a[1])])))
+
+
+def _select(condition: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    # A box that only touches a kink gets both slopes, since a maximum may sit on the kink.
+    both = np.array([np.minimum(a[0], b[0]), np.maximum(a[1], b[1])])
+    return np.where(condition[0] > 0, a, np.where(condition[1] < 0, b, both))
+
+
+_RULES: dict[str, Callable[..., np.ndarray]] = {
+    "add": np.add,
+    "sub": lambda a, b: a - b[::-1],
+    "neg": lambda a: -a[::-1],
+    "mul": _times,
+    "mul0": _times,
+    "div": lambda a, b: _times(a, _reciprocal(b)),
+    "pow": _power,
+    "abs": _abs,
+    "min": np.minimum,
+    "max": np.maximum,
+    "sqrt": lambda a: np.sqrt(np.maximum(a, 0)),
+    "exp": np.exp,
+    "log": lambda a: np.log(np.maximum(a, 0)),
+    "sin": _wave(np.sin, np.pi / 2),
+    "cos": _wave(np.cos, 0),
+    "tan": lambda a: np.where(_meets(a, np.pi / 2, np.pi), _ANYTHING, np.tan(a)),
+    "tanh": np.tanh,
+    "xlogx": _xlogx,
+    "select": _select,
+}
+
+
+def operate(op: str, *args: np.ndarray) -> np.ndarray:
+    """Bounds on `op` wherever it is defined within the intervals `args`. Call it with NumPy's warnings off."""
+    result = _RULES[op](*args)
+    if op not in _EXACT:
+        result = result + np.abs(result) * (_OUTWARD * (1 if op in ("add", "sub") else 8) * _EPSILON)
+    return np.where(np.isnan(result), _ANYTHING, result)
+
+
+def _in_domain(op: str, args: Sequence[np.ndarray]) -> np.ndarray | bool:
+    """Where `op` is surely defined and continuous, given that its result is finite."""
+    a = args[0]
+    if op in ("sqrt", "xlogx"):
+        return a[0] >= -ROUNDING
+    if op == "pow" and not _is_whole(args[1]):
+        return (a[0] > 0) | ((a[0] >= -ROUNDING) & (args[1][0] > 0))
+    return (a[0] >= 0) | (a[1] < 0) if op == "select" else True
+
+
+class Enclosure(NamedTuple):
+    """`low` and `high` have shape (boxes, formulas). In a `regular` box all are finite and continuous."""
+
+    low: np.ndarray
+    high: np.ndarray
+    regular: np.ndarray
+
+
+class Bounds:
+    """Formulas in the shares x0, x1, … and fixed params, ready to be bounded on boxes of the simplex."""
+
+    def __init__(self, roots: Sequence[Node], arms: int, params: Mapping[str, float]) -> None:
+        self._formulas = Evaluator(roots)
+        steps = self._formulas.steps
+        self.size = len(steps)
+        self._constants: dict[Node, Any] = {}
+        # Interval arithmetic forgets that the shares sum to 1, so affine sums of them are bounded apart.
+        mentions: dict[Node, int] = {}
+        with np.errstate(all="ignore"):
+            for node, _ in steps:
+                if node.op == "symbol" and node.name not in params:
+                    mentions[node] = 1
+                elif not node.args:
+                    self._constants[node] = np.float64(params.get(node.name, node.value))
+                elif all(arg in self._constants for arg in node.args):
+                    self._constants[node] = OPERATIONS[node.op](*map(self._constants.get, node.args))
+                elif self._is_affine(node, mentions):
+                    mentions[node] = min(2, sum(mentions.get(arg, 0) for arg in node.args))
+        used = [arg for node, _ in steps if node not in mentions for arg in node.args]
+        sums = list({node for node in (*used, *roots) if mentions.get(node) == 2})
+        self._sums: dict[Node, np.ndarray] = {}
+        if sums:
+            at_vertices = self._run(Evaluator(sums), np.stack([np.eye(arms)] * 2))[0]
+            pairs = zip(sums, np.moveaxis(at_vertices, -1, 0), strict=True)
+            self._sums = {node: ends for node, ends in pairs if np.isfinite(ends).all()}
+
+    def _is_affine(self, node: Node, affine: Mapping[Node, int]) -> bool:
+        varying = [arg in affine for arg in node.args]
+        scales = (node.op in ("mul", "mul0") and not all(varying)) or (node.op == "div" and not varying[1])
+        known = all(arg in affine or arg in self._constants for arg in node.args)
+        return known and (scales or node.op in ("add", "sub", "neg"))
+
+    def on(self, boxes: np.ndarray) -> Enclosure:
+        """Bounds on each formula over the part of each box (2, boxes, arms) that lies on the simplex."""
+        ends, regular = self._run(self._formulas, boxes)
+        return Enclosure(ends[0], ends[1], regular)
+
+    def _run(self, formulas: Evaluator, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        values: dict[Node, np.ndarray] = {}
+        regular = np.ones(boxes.shape[1], dtype=bool)
+        with np.errstate(all="ignore"):
+            for node, finished in formulas.steps:
+                if node in self._constants:
+                    values[node] = np.full((2, 1), self._constants[node])
+                elif not node.args:
+                    values[node] = np.ascontiguousarray(boxes[:, :, int(node.name[1:])])
+                else:
+                    args = [values[arg] for arg in node.args]
+                    values[node] = result = operate(node.op, *args)
+                    if node in self._sums:
+                        values[node] = _narrowed(result, self._sums[node], boxes)
+                    regular &= np.isfinite(result[1] - result[0]) & _in_domain(node.op, args)
+                for arg in finished:
+                    del values[arg]
+        ends = np.empty((2, boxes.shape[1], len(formulas.roots)))
+        for index, root in enumerate(formulas.roots):
+            ends[..., index] = values[root]
+        return ends, regular
+
+
+def _narrowed(bounds: np.ndarray, vertices: np.ndarray, boxes: np.ndarray) -> np.ndarray:
+    error = 2 * vertices.shape[1] * _EPSILON * np.abs(vertices).max()
+    low, high = -linear_maximum(boxes, -vertices[0]) - error, linear_maximum(boxes, vertices[1]) + error
+    return np.array([np.maximum(bounds[0], low), np.minimum(bounds[1], high)])
