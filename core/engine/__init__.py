@@ -3,9 +3,23 @@
 scenario ─> player (program, tape) ─> batch (lanes) ─> kernel (the compiled loop) ─> recording ─> result
 """
 
-from core.engine.batch import is_compiled, warm_up
 from core.engine.estimates import state_bytes, work
 from core.engine.simulation import Simulation, simulate
 from core.engine.traces import trace, trace_plays
 
 __all__ = ["Simulation", "is_compiled", "simulate", "state_bytes", "trace", "trace_plays", "warm_up", "work"]
+
+
+def is_compiled() -> bool:
+    """Whether a simulation can start without waiting for the compiler."""
+    from core.engine.kernel import compiled
+
+    return compiled.is_compiled()
+
+
+def warm_up() -> None:
+    """Load the loop, compiling it if this is the first use of the installation."""
+    from core.engine.kernel import compiled
+
+    compiled.general(1)
+    compiled.general(compiled.WIDE)

@@ -21,4 +21,10 @@ def record_cost(program: Program, lanes: int) -> float:
 
 def setup_cost(program: Program, lanes: int) -> float:
     layout = program.layout
-    return 1e5 + 1e4 * layout.instructions + lanes * (10 * layout.shares + layout.window)
+    return 5e4 + lanes * (10 * layout.shares + layout.window)
+
+
+def is_worth_compiling(program: Program, cost: float) -> bool:
+    """Whether a run of this `cost` should get a loop of its own. A large program would take too long."""
+    is_small = program.layout.arms <= 16 and program.tape_cost + program.layout.prelude <= 400
+    return is_small and cost >= 4e7

@@ -1,31 +1,48 @@
 """What a scenario would take, known before it is analysed or run."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from core.engine.cost import record_cost, setup_cost, step_cost
-from core.engine.player import Player
+from core.engine.player import Player, players_of
 from core.engine.recording import Curves, checkpoints
+from core.engine.schedules import BestPlays
 from core.scenario import Scenario
 
 
-def _players(scenario: Scenario) -> list[Player]:
-    return Player.all_of(scenario, lambda: np.array(scenario.start_mix))  # every mix costs the same
+def stand_ins(scenario: Scenario) -> list[Player]:
+    """The scenario's players, with any mix in place of the optimal one: they all cost the same."""
+    return players_of(scenario, lambda: np.array(scenario.start_mix))
+
+
+def playing_cost(players: Sequence[Player], copies: int = 1, records: int = 1) -> float:
+    """The cost of running `copies` of each player side by side."""
+    cost = 0.0
+    for player in players:
+        course, size = player.course, (player.course.program, player.replicas * copies)
+        cost += copies * setup_cost(course.program, player.replicas) + records * record_cost(*size)
+        if isinstance(course.schedule, BestPlays):  # its plays are a copy's own, and so is its batch
+            cost += copies * (course.schedule.cost + course.steps * step_cost(course.program, 1))
+        else:
+            cost += course.steps * step_cost(*size)
+    return cost
 
 
 def work(scenario: Scenario) -> float:
     """The cost of `simulate`, in roughly nanoseconds on one core. It is the same on every machine."""
     records = len(checkpoints(scenario.steps, scenario.game.arm_count))
-    sizes = [(player.course.program, player.replicas) for player in _players(scenario)]
-    return sum(
-        setup_cost(*size) + scenario.steps * step_cost(*size) + records * record_cost(*size) for size in sizes
+    players = stand_ins(scenario)
+    return playing_cost(players, records=records) + sum(
+        1e4 * p.course.program.layout.instructions for p in players
     )
 
 
 def state_bytes(scenario: Scenario) -> int:
     """An upper bound on the size of `Simulation.save()`."""
     arms, size = scenario.game.arm_count, 0
-    for player in _players(scenario):
+    for player in stand_ins(scenario):
         program, replicas = player.course.program, player.replicas
         size += replicas * (8 * len(program.state_rows) + min(program.layout.window, scenario.steps))
         size += 8 * Curves.count(replicas, arms) * len(checkpoints(scenario.steps, arms)) * (arms + 1)
-    return size + size // 1000 + 64  # the header, and zlib's worst case
+    return size + size // 1000 + 64  # zlib's worst case, and the header

@@ -40,13 +40,6 @@ class Player:
     optimal: Callable[[], Floats]
     game: Game
 
-    @classmethod
-    def all_of(
-        cls, scenario: Scenario, optimal: Callable[[], Floats], game: Game | None = None
-    ) -> list["Player"]:
-        game = game or build_game(scenario.game)
-        return [cls(scenario, strategy, optimal, game) for strategy in scenario.strategies]
-
     def __post_init__(self) -> None:
         scenario, game, memory = self.scenario, self.game, self.scenario.memory
         payoffs = Payoffs(game)
@@ -91,7 +84,7 @@ class Player:
             rows[layout.sums : layout.sums + layout.columns] = rows[layout.start_sums : layout.numbers]
         return rows
 
-    @property
+    @cached_property
     def keys(self) -> Integers:
         """The key of each replica's random stream. More replicas leave the first ones as they were."""
         stream = shake_128(f"{self.scenario.seed} {self.strategy.id}".encode())
@@ -110,3 +103,8 @@ class Player:
         return InputError(
             field, f"The score is undefined {when}, as 0/0 or the root of a negative number is."
         )
+
+
+def players_of(scenario: Scenario, optimal: Callable[[], Floats], game: Game | None = None) -> list[Player]:
+    game = game or build_game(scenario.game)
+    return [Player(scenario, strategy, optimal, game) for strategy in scenario.strategies]

@@ -85,5 +85,7 @@ def write_program(
         outputs |= dict(enumerate(scores, first["scores"]))
     tape = write_tape(outputs, fixed, varying, first["rows"])
     form = (arms, rule, memory, window, tally, columns, not read.isdisjoint(shares), tape.prelude)
-    layout = Layout(*map(int, form), len(tape.instructions), **first | {"rows": tape.rows})
-    return Program(layout, tape.instructions)
+    first["rows"] = tape.rows
+    return Program(
+        Layout._make(map(int, (*form, len(tape.instructions), *first.values()))), tape.instructions
+    )

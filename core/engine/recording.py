@@ -26,7 +26,8 @@ def single_runs(replicas: int, arms: int) -> int:
 
 def summary(values: Floats) -> Floats:
     """The mean, median and band over the last axis, along a new first axis."""
-    ordered, last = np.sort(values), values.shape[-1] - 1
+    ordered, last = values.copy(), values.shape[-1] - 1
+    ordered.sort()
     result = [ordered.mean(axis=-1)]
     for level in (0.5, *BAND):
         index, part = divmod(level * last, 1)
@@ -49,18 +50,19 @@ class Curves:
     def count(replicas: int, arms: int) -> int:
         return 3 * single_runs(replicas, arms) + 4 * (replicas > 1)
 
-    def add(self, first: int, values: Floats, extremes: Floats) -> None:
-        """Write records from index `first` on. The first may replace one that was taken between checkpoints.
+    def reduce(self, first: int, values: Floats, extremes: Floats) -> Floats:
+        """The table's records from index `first` on. That one may replace one taken between checkpoints.
 
         `values` has shape (records, arms + 1, replicas), and `extremes` (records, 2, arms + 1, runs).
         """
-        table, k = self.table[:, first : first + len(values)], self.runs
+        table, k = self.table[:, first : first + len(values)].copy(), self.runs
         lowest, highest = np.where(np.isinf(extremes), np.nan, extremes).transpose(1, 3, 0, 2)
         table[:k] = values[..., :k].transpose(2, 0, 1)
         np.fmin(table[k : 2 * k], lowest, out=table[k : 2 * k])
         np.fmax(table[2 * k : 3 * k], highest, out=table[2 * k : 3 * k])
         if values.shape[-1] > 1:
             table[3 * k :] = summary(values)
+        return table
 
     def series(self, records: int) -> tuple[Series, Series]:
         """The shares and the average, in the first `records`."""

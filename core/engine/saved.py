@@ -25,11 +25,11 @@ def _fingerprint(batches: Sequence[Batch]) -> int:
     for batch in batches:
         player, scenario = batch.players[0], batch.players[0].scenario
         settings = scenario.steps, scenario.memory, player.strategy.model_dump(exclude={"name"})
-        for part in (repr(settings).encode(), *batch.program.arrays, player.keys):
-            fingerprint = zlib.crc32(part, fingerprint)
-        for numbers in (player.first_rows, player.columns):  # their last digit may differ between machines
-            with np.errstate(over="ignore"):
-                fingerprint = zlib.crc32(numbers.astype(np.float32), fingerprint)
+        fingerprint = zlib.crc32(repr(settings).encode(), fingerprint)
+        with np.errstate(over="ignore"):  # the last digits may differ between machines
+            rounded = player.first_rows.astype(np.float32), player.columns.astype(np.float32)
+        for part in (*batch.program.arrays, player.keys, *rounded):
+            fingerprint = zlib.crc32(part.tobytes(), fingerprint)
     return fingerprint
 
 
@@ -71,18 +71,20 @@ def unpack(data: bytes, step: int, batches: Sequence[Batch], tables: Sequence[Fl
         _require(
             (totals == totals[0]).all() and (totals[0] >= 0 if batch.course.weights else totals[0] == step)
         )
-        check_records([table], mixes=False)
+        _check_records(table)
 
         lanes = np.minimum(np.arange(batch.packs * batch.width), batch.lanes - 1)
         batch.stored[batch.program.state_rows], batch.step = state[:, lanes], step
         batch.history[:, :step] = history[:, lanes].reshape(-1, batch.packs, batch.width).transpose(1, 0, 2)
 
 
-def check_records(tables: Sequence[Floats], mixes: bool = True) -> None:
-    """Each of `tables` has the shares and then the average along its last axis. `mixes` must sum to 1."""
-    for table in tables:
-        shares, average = table[..., :-1], table[..., -1]
-        _require(
-            (np.abs(shares - 0.5) <= 0.5 + 1e-9).all() and not (np.abs(average) > _LARGEST_AVERAGE).any()
-        )
-        _require(not mixes or (np.abs(shares.sum(axis=-1) - 1) <= 1e-9).all())
+def _check_records(table: Floats) -> None:
+    shares, average = table[..., :-1], table[..., -1]
+    _require((np.abs(shares - 0.5) <= 0.5 + 1e-9).all() and not (np.abs(average) > _LARGEST_AVERAGE).any())
+
+
+def check_finals(finals: Sequence[Floats]) -> None:
+    """The state must give each replica a mix and an average, shape (replicas, arms + 1)."""
+    for final in finals:
+        _check_records(final)
+        _require((np.abs(final[:, :-1].sum(axis=1) - 1) <= 1e-9).all())

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from core.engine import best_sequence
 from core.result import Integers
 from core.scenario import Scenario
 
@@ -66,11 +67,13 @@ class GrowingBlocks:
 class BestPlays:
     scenario: Scenario
 
+    @property
+    def cost(self) -> float:
+        return best_sequence.work(self.scenario)
+
     @cached_property
     def _plays(self) -> Repeat:
-        from core.engine.best_sequence import best_plays
-
-        return Repeat(np.asarray(best_plays(self.scenario), np.uint8).tobytes())
+        return Repeat(best_sequence.best_plays(self.scenario).astype(np.uint8).tobytes())
 
     def plays(self, done: int, end: int) -> Plays:
         return self._plays.plays(done, end)

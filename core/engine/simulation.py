@@ -4,22 +4,22 @@ from __future__ import annotations
 
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from core.engine import saved
-from core.engine.batch import LONGEST_CHUNK, Batch, available_threads, run
+from core.engine.batch import LONGEST_CHUNK, Batch
 from core.engine.cost import record_cost
-from core.engine.player import Player
+from core.engine.player import players_of
 from core.engine.recording import Curves, checkpoints
-from core.result import Integers, Result, StrategyResult
+from core.engine.running import CHUNK_SECONDS, available_threads, run
+from core.result import Floats, Integers, Result, StrategyResult
 from core.scenario import Scenario
 
 if TYPE_CHECKING:
-    from core.analysis import Analysis
+    from core.analysis.report import Analysis
 
-_CHUNK_SECONDS = 0.1  # how long Ctrl-C may wait
 _RECORD_BYTES = 2**22  # of records not yet reduced over the replicas
 
 
@@ -27,18 +27,19 @@ class Simulation:
     """No number depends on `threads`, or on how the run is cut into calls of `advance`."""
 
     def __init__(self, scenario: Scenario, analysis: Analysis, threads: int | None = None) -> None:
-        self.scenario, self._q_star = scenario, float(analysis.q_star)
-        self._threads, arms = threads or available_threads(), scenario.game.arm_count
+        self.scenario, self.step = scenario, 0
+        self._q_star, self._threads = float(analysis.q_star), threads or available_threads()
+        arms, players = scenario.game.arm_count, players_of(scenario, lambda: analysis.maximizers[0])
         self._checkpoints = checkpoints(scenario.steps, arms)
-        players = Player.all_of(scenario, lambda: analysis.maximizers[0])
         self._curves = [Curves(len(self._checkpoints), player.replicas, arms) for player in players]
         self._batches = [Batch([p], curves.runs) for p, curves in zip(players, self._curves, strict=True)]
+        self._finals: list[Floats] = []
+        self._failure: BaseException | None = None
+
         self._step_cost = sum(batch.step_cost for batch in self._batches)
         self._record_cost = sum(record_cost(batch.program, batch.lanes) for batch in self._batches)
         self._most_records = 1 + _RECORD_BYTES // (8 * (arms + 3) * sum(b.lanes for b in self._batches))
         self._speed = 5e8  # cost a second, as last measured
-        self._failure: BaseException | None = None
-        self.step = 0
 
     @property
     def finished(self) -> bool:
@@ -49,17 +50,43 @@ class Simulation:
         deadline = perf_counter() + seconds
         while not self.finished:
             began = perf_counter()
-            marks, cost = self._next_marks(min(deadline - began, _CHUNK_SECONDS) * self._speed)
+            marks, cost = self._next_marks(min(deadline - began, CHUNK_SECONDS) * self._speed)
             self._run(marks)
             self._speed = cost / max(perf_counter() - began, 1e-6)
             if perf_counter() >= deadline - 0.05 * min(seconds, 1):
                 return
 
+    def result(self) -> Result:
+        """The run so far. It has at least one step."""
+        if not self.step:
+            self.advance(0)
+        steps, results = self._steps(), []
+        for strategy, curves, ends in zip(self.scenario.strategies, self._curves, self._finals, strict=True):
+            shares, average = curves.series(len(steps))
+            about = strategy.id, strategy.label, strategy.kind, len(ends)
+            gap = average.below(self._q_star)
+            results.append(StrategyResult(*about, shares, average, gap, ends[:, :-1], ends[:, -1]))
+        return Result(self.scenario, self._q_star, steps, tuple(results), self.finished)
+
+    def save(self) -> bytes:
+        """The whole state, curves included, in at most `state_bytes(scenario)` bytes."""
+        if self._failure:
+            raise self._failure
+        return saved.pack(self.step, self._batches, self._tables())
+
+    @classmethod
+    def resume(cls, scenario: Scenario, analysis: Analysis, data: bytes, threads: int | None = None) -> Self:
+        """The simulation that saved `data`. Raises `InputError` for any other data."""
+        self = cls(scenario, analysis, threads)
+        self.step = saved.step_of(data, scenario.steps)
+        saved.unpack(data, self.step, self._batches, self._tables())
+        self._finals = self._move(np.array([self.step]))
+        saved.check_finals(self._finals)
+        return self
+
     def _next_marks(self, budget: float) -> tuple[Integers, float]:
-        """The checkpoints that `budget` reaches, or else one step short of the next, and their cost."""
-        ahead = self._checkpoints[np.searchsorted(self._checkpoints, self.step, "right") :][
-            : self._most_records
-        ]
+        """The checkpoints that `budget` reaches, or else a step on the way to the next, and their cost."""
+        ahead = self._checkpoints[self._checkpoints > self.step][: self._most_records]
         costs = (ahead - self.step) * self._step_cost + np.arange(1, len(ahead) + 1) * self._record_cost
         if count := np.count_nonzero((costs <= budget) & (ahead <= self.step + LONGEST_CHUNK)):
             return ahead[:count], costs[count - 1]
@@ -69,58 +96,28 @@ class Simulation:
     def _run(self, marks: Integers) -> None:
         if self._failure:
             raise self._failure
+        first = int(np.searchsorted(self._checkpoints, marks[0]))
         try:
-            run(self._batches, marks, self._threads)
-            for batch in self._batches:
-                batch.check()
-        except BaseException as failure:  # Ctrl-C too: some lanes have moved, but the records still hold
+            finals, pairs = self._move(marks), zip(self._curves, self._batches, strict=True)
+            news = [curves.reduce(first, batch.records[:, :-2], batch.extremes) for curves, batch in pairs]
+        except BaseException as failure:  # after Ctrl-C too the lanes are lost, but the result so far holds
             self._failure = failure
             raise
-        first = int(np.searchsorted(self._checkpoints, marks[0]))
-        finals = [batch.records[-1, :-2].T.copy() for batch in self._batches]
-        for batch, curves in zip(self._batches, self._curves, strict=True):
-            if marks[-1] > self.step:
-                curves.add(first, batch.records[:, :-2], batch.extremes)
+        for curves, new in zip(self._curves, news, strict=True):
+            curves.table[:, first : first + len(marks)] = new
         self.step, self._finals = int(marks[-1]), finals
+
+    def _move(self, marks: Integers) -> list[Floats]:
+        run(self._batches, marks, self._threads)
+        for batch in self._batches:
+            batch.check()
+        return [batch.records[-1, :-2].T.copy() for batch in self._batches]
 
     def _steps(self) -> Integers:
         return np.append(self._checkpoints[self._checkpoints < self.step], self.step)
 
-    def result(self) -> Result:
-        """The run so far. It has at least one step."""
-        if not self.step:
-            self.advance(0)
-        steps, results = self._steps(), []
-        for strategy, curves, finals in zip(
-            self.scenario.strategies, self._curves, self._finals, strict=True
-        ):
-            shares, average = curves.series(len(steps))
-            about = strategy.id, strategy.label, strategy.kind, len(finals)
-            gap = average.below(self._q_star)
-            results.append(StrategyResult(*about, shares, average, gap, finals[:, :-1], finals[:, -1]))
-        return Result(self.scenario, self._q_star, steps, tuple(results), self.finished)
-
-    def save(self) -> bytes:
-        """The whole state, curves included, in at most `state_bytes(scenario)` bytes."""
-        if self._failure:
-            raise self._failure
-        return saved.pack(self.step, self._batches, self._tables())
-
-    def _tables(self) -> list[np.ndarray]:
+    def _tables(self) -> list[Floats]:
         return [curves.table[:, : len(self._steps()) if self.step else 0] for curves in self._curves]
-
-    @classmethod
-    def resume(
-        cls, scenario: Scenario, analysis: Analysis, data: bytes, threads: int | None = None
-    ) -> Simulation:
-        """The simulation that saved `data`. Raises `InputError` for any other data."""
-        simulation = cls(scenario, analysis, threads)
-        simulation.step = saved.step_of(data, scenario.steps)
-        saved.unpack(data, simulation.step, simulation._batches, simulation._tables())
-        simulation._run(np.array([simulation.step]))
-        if simulation.step:
-            saved.check_records(simulation._finals)
-        return simulation
 
 
 def simulate(scenario: Scenario, analysis: Analysis, threads: int | None = None) -> Result:

@@ -84,14 +84,15 @@ def iid(strategy: settings.Iid, known: Situation) -> Policy:
 def tracking(strategy: settings.Tracking, known: Situation) -> Policy:
     mix = known.mix(strategy)
     targets = np.where(mix > 0, mix, -np.inf)
-    return Policy(Rule.HIGHEST_BEST, _shortfalls(known.arms), 1.0, mix=targets, tally=Tally.WEIGHTS)
+    slack = apply("max", number(TIE) * TOTAL, number(1 / _HUGE))
+    return Policy(Rule.HIGHEST_BEST, _shortfalls(known.arms), mix=targets, tally=Tally.WEIGHTS, slack=slack)
 
 
 @lru_cache(maxsize=8)
 def _shortfalls(arms: int) -> tuple[Node, ...]:
-    per_weight = number(-1) / apply("max", TOTAL, number(1 / _HUGE))
+    total = apply("max", TOTAL, number(1 / _HUGE))  # never 0, which times −∞ is undefined
     counts = block("tally ", arms)
-    return tuple(count * per_weight + share for count, share in zip(counts, block("mix ", arms), strict=True))
+    return tuple(share * total - count for count, share in zip(counts, block("mix ", arms), strict=True))
 
 
 def ucb(strategy: settings.Ucb, known: Situation) -> Policy:

@@ -10,6 +10,7 @@ from core.formula.tree import ONE, Node, apply, fold, in_order
 
 Instruction = tuple[int, ...]  # operation, result row, three argument rows
 _LARGEST_EXPANDED_POWER = 16
+_FUSED = {"add": ("ab+c", "ab+c"), "sub": ("ab-c", "c-ab")}  # by the side that the product is on
 
 
 @dataclass(frozen=True)
@@ -74,13 +75,13 @@ def _without_powers(node: Node, args: list[Node]) -> Node:
 
 
 def _fused(roots: Sequence[Node]) -> list[Node]:
-    """`roots` with a·b + c as one instruction, where nothing else needs a·b. It still rounds twice."""
+    """`roots` with a·b ± c as one instruction, where nothing else needs a·b. It still rounds twice."""
     uses = Counter([*roots, *(arg for node in in_order(roots) for arg in node.args)])
 
     def visit(node: Node, args: list[Node]) -> Node:
-        for side in (1, 0) if node.op == "add" else ():
+        for side in (1, 0) if node.op in _FUSED else ():
             if node.args[side].op == "mul" and uses[node.args[side]] == 1:
-                return apply("muladd", *args[side].args, args[1 - side])
+                return apply(_FUSED[node.op][side], *args[side].args, args[1 - side])
         return apply(node.op, *args) if args else node
 
     return fold(roots, visit)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.engine.batch import Batch, run
+from core.engine.batch import Batch
 from core.engine.player import Player
 from core.engine.schedules import Repeat
 from core.engine.weights import weights_of
@@ -19,7 +19,7 @@ from core.scenario import Scenario
 from core.scenario.strategies import Sequence, Strategy
 
 if TYPE_CHECKING:
-    from core.analysis import Analysis
+    from core.analysis.report import Analysis
 
 LARGEST_TRACE = 50_000_000  # steps × (arms + 3): 400 MB
 
@@ -37,7 +37,9 @@ def trace(
     steps = scenario.steps if steps is None else steps
     if steps > scenario.steps:
         scenario = scenario.replace(steps=steps)
-    return _trace(Batch([Player(scenario, strategy, optimal, build_game(scenario.game))], lanes=1), steps)
+    player = Player(scenario, strategy, optimal, build_game(scenario.game))
+    player.replicas = 1
+    return _trace(Batch([player]), steps)
 
 
 def trace_plays(scenario: Scenario, plays: ArrayLike) -> Trace:
@@ -63,7 +65,8 @@ def _trace(batch: Batch, steps: int) -> Trace:
     if not 0 <= steps <= (most := LARGEST_TRACE // (arms + 3)):
         raise InputError("steps", f"With {arms} arms, a path can be kept in full for up to {most:,} steps.")
     batch.course = batch.course._replace(steps=steps)
-    run([batch], np.arange(steps + 1))
+    for task in batch.tasks(np.arange(steps + 1), 1):
+        task()
     batch.check()
     records, formula = batch.records[..., 0], batch.course.weights
     average, plays, rewards = records[1:, arms:].T

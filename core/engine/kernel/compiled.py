@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache, lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from uuid import uuid4
 
 from core.engine.kernel.layout import Buffers, Extent, Layout
@@ -19,6 +19,10 @@ WIDE = 32 if "+avx512f" in compiler.processor()[1] else 16
 _ENGINE = Path(__file__).parent.parent
 _loaded: dict[int, compiler.Function] = {}
 _compiling = Lock()
+if hasattr(os, "register_at_fork"):  # a child must not inherit a half-done compilation
+    os.register_at_fork(
+        before=_compiling.acquire, after_in_parent=_compiling.release, after_in_child=_compiling.release
+    )
 
 
 def general(width: int) -> compiler.Function:
@@ -30,10 +34,36 @@ def general(width: int) -> compiler.Function:
     return _loaded[width]
 
 
-@lru_cache(maxsize=16)
-def specialised(width: int, layout: Layout, tape: Tape) -> compiler.Function:
-    """The same loop with one program built in: faster, and equal bit for bit."""
-    return _load(_compile(width, (layout, tape)))
+def fastest(width: int, layout: Layout, tape: Tape) -> compiler.Function:
+    """The loop with this program built in, or the general one while that is compiled in the background.
+
+    They agree bit for bit, so a run may change over at any step.
+    """
+    if ready := _specialised(width, layout, tape):
+        return ready[0]
+
+    def specialise() -> None:
+        try:
+            ready.append(_load(_compile(width, (layout, tape))))
+        finally:
+            _compiling.release()
+
+    meanwhile = general(width)
+    if _compiling.acquire(blocking=False):
+        Thread(target=specialise, name="specialise").start()
+    return meanwhile
+
+
+def wait() -> None:
+    """Return when nothing is being compiled."""
+    with _compiling:
+        return
+
+
+@lru_cache(maxsize=24)
+def _specialised(width: int, layout: Layout, tape: Tape) -> list[compiler.Function]:
+    """Where a specialised loop is kept. Its code is freed when it falls out of this cache."""
+    return []
 
 
 def is_compiled() -> bool:

@@ -105,6 +105,7 @@ class Extent(NamedTuple):
 
 
 OPERATIONS = (
-    *("number", "copy", "add", "sub", "mul", "div", "muladd", "neg", "abs", "min", "max", "mul0", "select"),
+    *("number", "copy", "add", "sub", "mul", "div", "neg", "abs", "min", "max", "mul0", "select"),
+    *("ab+c", "ab-c", "c-ab"),
     *("sqrt", "exp", "log", "sin", "cos", "tan", "tanh", "xlogx", "pow"),
 )

@@ -1,4 +1,4 @@
-"""The loop. A step reads the state, runs the tape, chooses an arm, earns its payoff and remembers the play."""
+"""The loop. A step reads the state, runs the tape, chooses an arm, earns its payoff and remembers it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import inf

@@ -87,7 +87,7 @@ def power(x: Value, y: Value) -> Value:
     size = exp(product, where(abs(product) < 750, fma(y, lost, fma(y, log_x, -product)), 0))
     size = where((y == 0) | (abs(x) == 1), 1, where(y == 1, abs(x), size))
     signed = where(is_whole(y * 0.5), size, intrinsic("copysign", size, x))
-    return where(is_whole(y), signed, where(x < 0, nan, size))
+    return where(is_whole(y), signed, where((x < 0) & (x > -inf), nan, size))
 
 
 def is_whole(x: Value) -> Value:

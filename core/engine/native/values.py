@@ -48,7 +48,8 @@ class Value:
     def __init__(self, code: ir.Value) -> None:
         self.code = code
         is_pack = isinstance(code.type, ir.VectorType)
-        self.kind, self.width = (code.type.element, code.type.count) if is_pack else (code.type, 1)
+        self.kind: ir.Type = code.type.element if is_pack else code.type
+        self.width: int = code.type.count if is_pack else 1
 
     __add__, __radd__ = _operator("fadd", "add"), _operator("fadd", "add", swap=True)
     __sub__, __rsub__ = _operator("fsub", "sub"), _operator("fsub", "sub", swap=True)

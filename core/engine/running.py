@@ -1,0 +1,65 @@
+"""Moving batches forward on several threads."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from core.engine.batch import LONGEST_CHUNK, Batch
+from core.engine.player import Course, Player
+from core.errors import InputError
+from core.result import Floats, Integers
+
+CHUNK_SECONDS = 0.1  # how long Ctrl-C may have to wait
+_WORTH_A_THREAD = 3e5  # nanoseconds
+
+
+def available_threads() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run(batches: Sequence[Batch], marks: Integers, threads: int) -> None:
+    """Move `batches` on to the last of `marks`."""
+    cost = sum(batch.step_cost * (int(marks[-1]) - batch.step) for batch in batches)
+    threads = max(1, min(threads, int(cost / _WORTH_A_THREAD)))
+    dearest_first = sorted(batches, key=lambda batch: -batch.step_cost)
+    tasks = [task for batch in dearest_first for task in batch.tasks(marks, threads)]
+    waiting, helpers = iter(tasks), min(threads, len(tasks)) - 1
+
+    def work() -> None:
+        for task in waiting:
+            task()
+
+    if helpers < 1:
+        work()
+        return
+    # A pool for each call: no visitor queues behind another, and no thread is lost in a fork.
+    with ThreadPoolExecutor(helpers) as pool:
+        futures = [pool.submit(work) for _ in range(helpers)]
+        work()
+    for future in futures:
+        future.result()
+
+
+def play_to_end(players: Sequence[Player], threads: int) -> dict[Player, Floats | InputError]:
+    """Where each player's replicas end, shape (replicas, arms + 1): the shares, then the average."""
+    by_course: dict[Course, list[Player]] = defaultdict(list)
+    for player in players:
+        by_course[player.course].append(player)
+    by_steps: dict[int, list[Batch]] = defaultdict(list)
+    for course, group in by_course.items():
+        by_steps[course.steps].append(Batch(group))
+
+    ends: dict[Player, Floats | InputError] = {}
+    for steps, batches in by_steps.items():
+        affordable = CHUNK_SECONDS * 1e9 * threads / sum(batch.step_cost for batch in batches)
+        chunk = max(1, min(int(affordable), LONGEST_CHUNK))
+        for done in range(0, steps, chunk):
+            run(batches, np.array([min(done + chunk, steps)]), threads)
+        for batch in batches:
+            errors = batch.errors()
+            for index, (player, span) in enumerate(zip(batch.players, batch.spans, strict=True)):
+                ends[player] = errors.get(index) or batch.records[-1, :-2, span].T
+    return ends

@@ -1,0 +1,66 @@
+"""The laws of the random rules, and the independence of their streams."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from tests.engine.cases import LINEAR, formulas, scenario, simulate, trace
+
+STEPS = 40_000
+
+
+def coin_flips(seed=1, name="iid"):
+    return trace(scenario(LINEAR, {"kind": "iid", "id": name}, steps=STEPS, seed=seed)).plays * 2.0 - 1
+
+
+@pytest.mark.parametrize(
+    ("strategy", "law"),
+    [
+        ({"kind": "iid", "mix": [0.2, 0, 0.8, 0]}, [0.2, 0, 0.8, 0]),
+        ({"kind": "logit", "beta": 2}, np.exp([2, 0, 2, 1])),
+        ({"kind": "logit", "beta": 0}, [1, 1, 1, 1]),
+        ({"kind": "logit", "beta": 1e12}, [1, 0, 1, 0]),
+        ({"kind": "epsilon_greedy", "epsilon": 0.2}, [1, 1, 17, 1]),
+        ({"kind": "epsilon_greedy", "epsilon": 0}, [0, 0, 1, 0]),
+        ({"kind": "epsilon_greedy", "epsilon": 1}, [1, 1, 1, 1]),
+        ({"kind": "greedy", "ties": "random"}, [1, 0, 1, 0]),
+        ({"kind": "score", "scores": ["log(f0)", "log(f1)", "log(3)", "log(f3)"], "beta": 1}, [2, 0, 6, 1]),
+    ],
+)
+def test_each_rule_draws_from_its_law(strategy, law):
+    shares = simulate(scenario(formulas("1", "0", "1", "0.5"), strategy)).strategies[0].shares.mean[-1]
+    law = np.divide(law, np.sum(law))
+    assert (np.abs(shares - law) <= 4 * np.sqrt(law * (1 - law) / 640_000)).all()
+
+
+def test_iid_shares_follow_the_binomial_law():
+    case = scenario(LINEAR, {"kind": "iid", "mix": [0.7, 0.3]}, steps=50, replicas=10_000)
+    counts = np.rint(simulate(case)["iid"].final_shares[:, 1] * 50).astype(int)
+    expected = np.diff(stats.binom.cdf(np.arange(7, 23), 50, 0.3), prepend=0, append=1) * 10_000
+    assert stats.chisquare(np.bincount(counts.clip(7, 23) - 7), expected).pvalue > 0.001
+
+
+def test_replicas_are_uncorrelated():
+    shares = simulate(scenario(LINEAR, "iid", steps=1000, replicas=10_000))["iid"].final_shares[:, 1]
+    scores = (shares - 0.5) * 2 * np.sqrt(1000)
+    assert scores.var() == pytest.approx(1, abs=0.05)
+    assert max(abs(np.mean(scores[lag:] * scores[:-lag])) for lag in range(1, 65)) < 0.04
+
+
+def test_steps_seeds_and_strategies_are_uncorrelated_at_every_lag():
+    flips = coin_flips()
+    for other in (flips, coin_flips(seed=2), coin_flips(seed=0), coin_flips(name="iid2")):
+        products = np.fft.irfft(np.fft.rfft(flips) * np.fft.rfft(other).conj())
+        assert np.abs(products[other is flips :]).max() < 5.5 * np.sqrt(STEPS)
+
+
+def test_a_stream_depends_on_the_seed_the_id_and_the_replica_alone():
+    alone = simulate(scenario(LINEAR, "logit", steps=500, replicas=3))["logit"]
+    among = simulate(scenario(LINEAR, "iid", {"kind": "logit", "name": "Other"}, steps=500, replicas=70))
+    np.testing.assert_array_equal(alone.final_average, among["logit"].final_average[:3])
+
+
+@pytest.mark.parametrize("kind", ["logit", "greedy", "epsilon_greedy"])
+def test_a_common_offset_changes_no_choice(kind):
+    plain, raised = (scenario(formulas(f"{c} + x1", f"{c} + 3x0"), kind, steps=2000) for c in (0, 5000))
+    np.testing.assert_array_equal(trace(plain).plays, trace(raised).plays)
