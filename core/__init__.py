@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from core.api import load as load
     from core.api import loads as loads
     from core.api import simulate as simulate
+    from core.choices import replay as replay
     from core.errors import InputError as InputError
     from core.scenario import Scenario as Scenario
     from core.scenario.files import to_toml as to_toml
@@ -25,6 +26,7 @@ _HOMES = {
     "analyze": "core.analysis",
     "load": "core.api",
     "loads": "core.api",
+    "replay": "core.choices",
     "simulate": "core.api",
     "to_toml": "core.scenario.files",
     "with_numbers": "core.scenario.paths",
