@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from core.choices.codes import WORD
+from core.errors import InputError
 
+LINES = 20_000
 _CODE = rf"(?i:{WORD})[0-9][0-9A-Za-z]{{4,}}"
 _WHOLE = re.compile(_CODE, re.ASCII)
 # A long run of capitals and digits is taken for a code that has lost its start, so that it is reported.
@@ -29,7 +31,10 @@ def has_codes(text: str) -> bool:
 def find_codes(text: str) -> Iterator[tuple[int, str, str]]:
     """The line, the sender's name (empty if there is none to be seen) and the word of each code."""
     sender = above = ""
-    for number, line in enumerate(text.translate(_INVISIBLE).splitlines(), 1):
+    lines = text.translate(_INVISIBLE).splitlines()
+    if len(lines) > LINES:
+        raise InputError("", f"A chat can have at most {LINES:,} lines.")
+    for number, line in enumerate(lines, 1):
         start = 0
         for found in _WHOLE_OR_DAMAGED.finditer(line):
             before = line[start : found.start()][:_REACH]

@@ -72,24 +72,26 @@ def _pick(sheet: Sheet, what: str, name: str | None, usual: Sequence[str], but: 
 
 def _collect(found: Column, sheet: Sheet, choices: int, people: int | None) -> None:
     steps, marks = (next(iter(sheet.find(names)), None) for names in (_STEP_HEADINGS, [MARK_HEADING]))
-    needed = max(choices, people or 0, steps or 0, marks or 0) + 1
     positions, names, order = _Positions(found), _Names(found), _Order()
     for line, cells in _data_rows(found, sheet, choices):
-        cells += [""] * (needed - len(cells))
-        label = cells[choices]
+        label = _cell(cells, choices)
         position = positions[label] if label in positions else positions.add(label, line)
-        name = "" if people is None else names[cells[people]]
+        name = "" if people is None else names[_cell(cells, people)]
         found.players[name].append(position)
         if not name:
             found.nameless.setdefault(position, line)
         if marks is not None:
-            found.marks.add(cells[marks])
-        if steps is not None and order.goes_back(name, cells[steps]):
+            found.marks.add(_cell(cells, marks))
+        if steps is not None and order.goes_back(name, _cell(cells, steps)):
             advice = " If the file holds several people, choose their column." * (people is None)
             heading, steps = quoted(sheet.headings[steps]), None
             found.notes.append(
                 f"{heading} goes back at line {line}. Rows are played in the file's order.{advice}"
             )
+
+
+def _cell(cells: list[str], column: int) -> str:
+    return cells[column] if column < len(cells) else ""
 
 
 def _data_rows(found: Column, sheet: Sheet, choices: int) -> Iterator[Row]:

@@ -11,7 +11,7 @@ import numpy as np
 from core import limits
 from core.choices import chat, codes, columns
 from core.choices.labels import SKIP, LabelMap, assign, listed, question
-from core.choices.sheet import Sheet, read_sheet
+from core.choices.sheet import Sheet, read_sheet, tidy
 from core.errors import InputError, quoted
 from core.result import Integers
 from core.scenario import Scenario, catalogue
@@ -59,6 +59,8 @@ def check_size(sources: Sequence[Source]) -> None:
     if len(sources) > FILES or sum(len(text) for _, text in sources) > limits.FILE_BYTES:
         cause = f"At most {FILES} files, of {limits.FILE_BYTES // 2**20} MB in all, can be read at once."
         raise InputError("", cause)
+    if sum(max(text.count("\n"), text.count("\r")) for _, text in sources) > 2 * columns.ROWS:
+        raise columns.too_many_rows()
 
 
 def counted(count: int, noun: str) -> str:
@@ -177,7 +179,7 @@ class _Reader:
         self._note(source, summary + notes)
 
     def _add(self, name: str, plays: Integers) -> None:
-        name = unique = "".join(filter(str.isprintable, name))[: limits.NAME_LENGTH] or "Player"
+        name = unique = tidy(name)[: limits.NAME_LENGTH] or "Player"
         while unique in self.choices.players:
             self.taken[name] += 1
             unique = f"{name} ({self.taken[name] + 1})"

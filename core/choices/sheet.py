@@ -15,6 +15,7 @@ from core.errors import InputError
 COLUMNS = 2_000
 _SEPARATORS = "\t;,"  # a tie goes to the first, since a comma may be a decimal mark
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 100, 200_000
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _GUARD = re.compile(r"(?:^|(?<=;))'(?=\s*[-+=@])")
 _NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]0*)?(?:e[+-]?0+)?", re.ASCII)
 
@@ -22,8 +23,8 @@ Row = tuple[int, list[str]]  # the line on which it ends, and its cells
 
 
 def tidy(cell: str) -> str:
-    """A cell without stray spaces, or the apostrophe that keeps a spreadsheet from reading a formula."""
-    return " ".join(_GUARD.sub("", cell.strip()).split())
+    """A cell without stray spaces, control characters, or the apostrophe that guards it in a spreadsheet."""
+    return " ".join(_GUARD.sub("", _CONTROL.sub(" ", cell).strip()).split())
 
 
 def fold(cell: str) -> str:
