@@ -63,7 +63,7 @@ def _value(node: Node) -> float | None:
 
 def _growth(node: Node, args: list[_Growth | None]) -> _Growth | None:
     if not args:
-        return _Growth(_exactly(1), _order(p=1)) if node.name else _Growth(_exactly(node.value))
+        return _Growth(_exactly(1), _order(p=1)) if node.op == "symbol" else _Growth(_exactly(node.value))
     if node.op in ("sin", "cos", "tanh") and (not args[0] or args[0].order > _BOUNDED):
         sign = args[0].sign if args[0] and node.op == "tanh" else 0
         return _Growth(_exactly(sign) if sign else np.array([[-1.0], [1.0]]))

@@ -75,7 +75,7 @@ class Algebra:
 
     def _visit(self, node: Node, args: list[Polynomial]) -> Polynomial:
         if not args:
-            return self.bindings[node.name] if node.name else constant(node.value)
+            return self.bindings[node.name] if node.op == "symbol" else constant(node.value)
         a, b = args[0], args[-1]
         numbers = [as_number(arg) for arg in args]
         match node.op:
