@@ -86,18 +86,26 @@ def _not_empty(text: str) -> str:
     return text
 
 
-def _read_list(value: Any) -> Any:
+def read_list(value: Any) -> Any:
     """A list, given as such or as text with commas or semicolons between its items."""
     if not isinstance(value, str):
         return value.tolist() if hasattr(value, "tolist") else value
-    items = value.strip().strip("[]").strip(",; ")
-    return [item.strip() for item in items.split(";" if ";" in items else ",")] if items else []
+    text = value.strip().strip("[]").strip(",; ")
+    separator, depth = ";" if ";" in text else ",", 0
+    items: list[list[str]] = []
+    for piece in text.split(separator) if text else ():
+        if depth <= 0:  # the comma in min(a, b) separates nothing
+            items.append([])
+            depth = 0
+        items[-1].append(piece)
+        depth += piece.count("(") - piece.count(")")
+    return [separator.join(pieces).strip() for pieces in items]
 
 
-def _read_numbers(value: Any) -> Any:
-    """A list of numbers, for which spaces alone also do: 0 0 1."""
-    spaced = isinstance(value, str) and re.fullmatch(r"[0-9./\s]+", value)
-    return value.split() if spaced else _read_list(value)
+def read_numbers(value: Any) -> Any:
+    """A list of numbers, for which spaces alone also do: 0 -1 1."""
+    spaced = isinstance(value, str) and re.fullmatch(r"[-−0-9e./\s]+", value)
+    return value.split() if spaced else read_list(value)
 
 
 def _sums_to_one(mix: tuple[float, ...]) -> tuple[float, ...]:
@@ -132,7 +140,7 @@ def up_to(limit: int) -> Any:
     return Field(min_length=1, max_length=limit, fail_fast=True)
 
 
-Listed = BeforeValidator(_read_list)
+Listed = BeforeValidator(read_list)
 Number = Annotated[float, BeforeValidator(read_number)]
 Whole = Annotated[int, BeforeValidator(_read_whole)]
 Formula = Annotated[str, BeforeValidator(_read_formula)]
@@ -143,9 +151,10 @@ Name = Annotated[Label, AfterValidator(_not_empty)]
 Mix = Annotated[
     tuple[Annotated[Number, Field(ge=0)], ...],
     up_to(limits.ARMS),
-    BeforeValidator(_read_numbers),
+    BeforeValidator(read_numbers),
     AfterValidator(_sums_to_one),
 ]
+Row = Annotated[tuple[Entry, ...], up_to(limits.ARMS), BeforeValidator(read_numbers)]
 ArmNumbers = Annotated[
-    tuple[Annotated[Whole, Field(ge=0)], ...], up_to(limits.SEQUENCE_PLAYS), BeforeValidator(_read_numbers)
+    tuple[Annotated[Whole, Field(ge=0)], ...], up_to(limits.SEQUENCE_PLAYS), BeforeValidator(read_numbers)
 ]

@@ -5,17 +5,29 @@ from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from frozendict import frozendict
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from core import limits
 from core.errors import InputError, at, nearest, quoted
 from core.formula import Node, parse
 from core.formula.names import can_name_param
-from core.scenario.fields import Entry, Formula, Listed, Model, Name, Number, Text, Whole, check_count, up_to
+from core.scenario.fields import (
+    Entry,
+    Formula,
+    Listed,
+    Model,
+    Name,
+    Number,
+    Row,
+    Text,
+    Whole,
+    blank_is_none,
+    check_count,
+    up_to,
+)
 
 Frozen = AfterValidator(lambda mapping: frozendict(mapping))
 ArmCount = Annotated[Whole, Field(ge=2, le=limits.ARMS)]
-Row = Annotated[tuple[Entry, ...], up_to(limits.ARMS), Listed]
 
 
 def share_names(arms: int) -> tuple[str, ...]:
@@ -26,8 +38,8 @@ class Param(Model):
     """A number with a slider. `min` and `max` are the slider's ends, and do not bound `value`."""
 
     value: Number
-    min: Number | None = None
-    max: Number | None = None
+    min: Annotated[Number | None, BeforeValidator(blank_is_none)] = None
+    max: Annotated[Number | None, BeforeValidator(blank_is_none)] = None
     label: Text = ""
 
     @model_validator(mode="before")
@@ -119,7 +131,9 @@ class MatrixGame(GameSpec):
     title = "A payoff matrix"
     kind: Literal["matrix"] = "matrix"
     matrix: Annotated[tuple[Row, ...], up_to(limits.ARMS), Listed]
-    offset: Row | None = None
+    offset: Annotated[Row | None, BeforeValidator(blank_is_none)] = Field(
+        default=None, title="Offset", description="One an arm, or empty"
+    )
 
     @property
     def arm_count(self) -> int:
@@ -146,8 +160,8 @@ class MatrixGame(GameSpec):
 class PotentialGame(GameSpec):
     title = "A potential Φ"
     kind: Literal["potential"] = "potential"
-    phi: Formula
-    base: Formula = "0"
+    phi: Formula = Field(title="Φ")
+    base: Formula = Field(default="0", title="f₀")
     size: ArmCount | None = None
 
     @property
@@ -169,7 +183,7 @@ class CongestionGame(GameSpec):
     routes: Annotated[
         tuple[Annotated[tuple[Name, ...], up_to(limits.LINKS), Listed], ...], up_to(limits.ARMS)
     ]
-    demand: Entry = 1.0
+    demand: Entry = Field(default=1.0, title="Demand")
 
     @property
     def arm_count(self) -> int:
@@ -208,10 +222,10 @@ class CongestionGame(GameSpec):
 class ContinuumGame(GameSpec):
     title = "A continuum of arms"
     kind: Literal["continuum"] = "continuum"
-    space: Literal["interval", "circle"] = "interval"
-    cells: ArmCount = 64
-    value: Formula = "0"
-    kernel: Formula
+    space: Literal["interval", "circle"] = Field(default="interval", title="Space")
+    cells: ArmCount = Field(default=64, title="Cells")
+    value: Formula = Field(default="0", title="V(s)")
+    kernel: Formula = Field(title="W(s, t)")
 
     @property
     def arm_count(self) -> int:

@@ -1,0 +1,30 @@
+"""The `bandit-commons` command. Each command imports what it needs as it runs, so that --help is instant."""
+
+import sys
+
+import typer
+
+from core.errors import InputError
+from dashboard.cli import experiments, serve
+
+app = typer.Typer(
+    help="Bandits whose payoffs depend on how often each arm has been played. With no command: serve.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(serve.serve)
+app.command("list")(experiments.list_families)
+app.command()(experiments.analyze)
+app.command()(experiments.run)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # Windows pipes have no β
+    try:
+        app(sys.argv[1:] or ["serve"], prog_name="bandit-commons")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

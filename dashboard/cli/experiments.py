@@ -1,0 +1,103 @@
+"""The commands that list, analyse and run scenarios."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Exit, Option
+
+import core
+from dashboard.cli import output
+from dashboard.cli.output import JsonOption, ScenarioArgument
+
+if TYPE_CHECKING:
+    from core.analysis.report import Analysis
+    from core.result import Result
+
+INTERRUPTED = 130
+
+
+def list_families() -> None:
+    """List the catalogue of payoff families."""
+    from core.scenario import catalogue
+
+    families = {name: catalogue.family(name) for name in catalogue.names()}
+    output.print_table([[name, f"{one.game.arm_count} arms", one.title] for name, one in families.items()])
+
+
+def analyze(source: ScenarioArgument, as_json: JsonOption = False) -> None:
+    """Find Q*, its maximisers and the equilibria, and test for a potential."""
+    scenario = core.load(source)
+    analysis = core.analyze(scenario)
+    if as_json:
+        output.print_json({"analysis": analysis.to_json()})
+    else:
+        _print_analysis(scenario, analysis)
+
+
+def run(
+    source: ScenarioArgument,
+    as_json: JsonOption = False,
+    out: Annotated[Path | None, Option(help="Write the curves to a .csv, or a report to an .html.")] = None,
+) -> None:
+    """Analyse a scenario and play its strategies."""
+    from core import tables
+
+    output.check_output(out, (".csv", ".html"))
+    scenario = core.load(source)
+    analysis = core.analyze(scenario)
+    result = _simulate(scenario, analysis)
+    if as_json:
+        reached = {"step": int(result.steps[-1]), "finished": result.finished}
+        output.print_json({"analysis": analysis.to_json(), "strategies": tables.summary(result), **reached})
+    else:
+        _print_analysis(scenario, analysis)
+        _print_result(result)
+    if out and out.suffix.lower() == ".csv":
+        output.write_output(out, tables.to_csv(*tables.curves(result)))
+    elif out:
+        from dashboard.figures.time_plots import TimeView
+        from dashboard.report import report
+
+        output.write_output(out, report(result, analysis, TimeView()))
+    if not result.finished:
+        print(f"Stopped at step {result.steps[-1]:,} of {scenario.steps:,}.", file=sys.stderr)
+        raise Exit(INTERRUPTED)
+
+
+def _simulate(scenario: core.Scenario, analysis: Analysis) -> Result:
+    from core import engine
+
+    if not engine.is_compiled():
+        print("Compiling the engine, once for this installation…", file=sys.stderr)
+        engine.warm_up()
+    simulation = engine.Simulation(scenario, analysis)
+    with output.deferred_interrupt() as interrupted:
+        simulation.advance(0.3)
+        if not simulation.finished:
+            with output.progress_bar(scenario.steps, "steps") as show:
+                while not (simulation.finished or interrupted.is_set()):
+                    simulation.advance(0.2)
+                    show(simulation.step)
+    return simulation.result()
+
+
+def _print_analysis(scenario: core.Scenario, analysis: Analysis) -> None:
+    from core.game import build_game
+    from dashboard import wording
+
+    print(scenario.title + "\n\n" if scenario.title else "", end="")
+    findings = wording.findings(analysis, build_game(scenario.game))
+    output.print_table([[term * (not i), line] for term, lines in findings for i, line in enumerate(lines)])
+
+
+def _print_result(result: Result) -> None:
+    from core.game import build_game
+    from dashboard import wording
+
+    game = build_game(result.scenario.game)
+    print()
+    output.print_table(wording.results_table(result, game))
+    print(wording.results_caption(result, game))

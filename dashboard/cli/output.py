@@ -1,0 +1,74 @@
+"""What the commands share: their arguments, and how they print."""
+
+import json
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from core.errors import InputError
+
+ScenarioArgument = Annotated[
+    str, Argument(metavar="SCENARIO", help="A TOML file, a catalogue name or a share link.")
+]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON and nothing else.")]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+
+
+def check_output(path: Path | None, suffixes: Sequence[str]) -> None:
+    """Refuse a bad --out before the work is done, not after."""
+    if path is None:
+        return
+    if path.suffix.lower() not in suffixes:
+        raise InputError("--out", f"The name must end in {' or '.join(suffixes)}.")
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise InputError("--out", f"Cannot write {path}. Check that its folder exists and is writable.")
+
+
+def write_output(path: Path, text: str) -> None:
+    try:
+        path.write_text(text, encoding="utf-8", newline="")
+    except OSError as error:
+        raise InputError("--out", f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def progress_bar(total: int, unit: str) -> Iterator[Callable[[int], None]]:
+    """A bar on standard error, and the function that moves it."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(file=sys.stderr), redirect_stdout=False) as progress:
+        task = progress.add_task(f"{total:,} {unit}", total=total)
+        yield lambda done: progress.update(task, completed=done)
+
+
+@contextmanager
+def deferred_interrupt() -> Iterator[threading.Event]:
+    """Ctrl-C sets the event instead of raising, so that work can stop where its results are whole."""
+    pressed = threading.Event()
+
+    def remember(*_: object) -> None:
+        pressed.set()
+        signal.signal(signal.SIGINT, previous)  # a second Ctrl-C does not wait
+
+    previous = signal.signal(signal.SIGINT, remember)
+    try:
+        yield pressed
+    finally:
+        signal.signal(signal.SIGINT, previous)

@@ -1,0 +1,239 @@
+"""The landscape: where the strategies are among all mixes, beside Q* and the equilibria."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from core.analysis.report import Analysis
+from core.formula.evaluate import Array
+from core.game import Game
+from core.result import Result
+from dashboard import wording
+from dashboard.figures import style, triangle
+from dashboard.figures.style import GRID, INK, MUTED, PAPER, Figure, Pen, Trace
+from dashboard.figures.time_plots import spread_out, uses_heat_maps
+
+_CLOUD = 200  # the most replicas that get a dot
+_FILLS = {"stable": INK, "unstable": PAPER, "saddle": MUTED, "undecided": PAPER}
+
+
+@dataclass
+class Landscape:
+    """A figure, its caption, and what playback needs to draw it at the earlier `steps`.
+
+    Each actor is one strategy's `x` and `y` at every frame, with shape (frames, points).
+    """
+
+    figure: Figure
+    title: str
+    caption: str
+    steps: list[int]
+    actors: list[dict[str, Any]]
+
+
+@dataclass
+class _Stage:
+    """Collects the traces that move with time, and their frames."""
+
+    result: Result
+    pens: Mapping[str, Pen]
+    frames: np.ndarray
+    traces: list[Trace] = field(default_factory=list)
+    actors: list[dict[str, Any]] = field(default_factory=list)
+
+    def add(self, trace: Trace) -> None:
+        # Playback hides the traces whose uid starts like this, and draws the actors instead.
+        self.traces.append(trace | {"uid": f"moving{len(self.traces)}"})
+
+    def act(self, shape: str, x: np.ndarray, y: np.ndarray, pen: Pen, yaxis: str = "yaxis") -> None:
+        self.actors.append(
+            {"shape": shape, "x": style.typed(x), "y": style.typed(y), "yaxis": yaxis, **pen._asdict()}
+        )
+
+    def add_walker(self, index: int, path: Array, cloud: Array, shape: str) -> None:
+        """One strategy as a dot in the plane. `path` has shape (frames, 2) and `cloud` (replicas, 2)."""
+        strategy = self.result.strategies[index]
+        pen = self.pens[strategy.id]
+        if shape == "trail":
+            self.add(style.path(path, pen, width=1.7, opacity=0.9))
+        if strategy.replicas > 1:
+            self.add(style.points(cloud, {"color": pen.tint(0.45), "size": 5}))
+        size = max(26 - 3 * index, 15)  # so that strategies which end together all stay visible
+        ring = {"color": pen.tint(0.3), "size": size, "line": {"color": pen.color, "width": 2.5}}
+        self.add(style.points(path[-1:], ring, strategy.name, showlegend=True, cliponaxis=False))
+        self.act(shape, path[:, :1], path[:, 1:], pen)
+
+
+def landscape(
+    result: Result,
+    game: Game,
+    analysis: Analysis,
+    log_steps: bool = True,
+    pens: Mapping[str, Pen] | None = None,
+) -> Landscape:
+    many = uses_heat_maps(game)
+    frames = spread_out(result.steps, 70, log_steps) if many else np.arange(len(result.steps))
+    stage = _Stage(result, pens or style.pens(strategy.id for strategy in result.strategies), frames)
+    draw = {2: _two_arms, 3: _three_arms}.get(len(game.arms), _many_arms)
+    figure, title, caption = (_continuum if game.spec.kind == "continuum" else draw)(stage, game, analysis)
+    return Landscape(figure, title, caption, result.steps[frames].tolist(), stage.actors)
+
+
+def on_curve(game: Game, shares: Array) -> Array:
+    """Two-arm mixes (..., 2) as points (..., 2) on the curve of q."""
+    x = shares[..., 1]
+    return np.stack([x, game.value(np.stack([1 - x, x], axis=-1))], axis=-1)
+
+
+def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
+    special = [*analysis.maximizers[:, 1], *(found.point[1] for found in analysis.equilibria)]
+    x = np.union1d(np.linspace(0, 1, 301), special)  # so that a narrow peak is drawn
+    mixes = np.column_stack([1 - x, x])
+    payoffs, value = game.payoffs(mixes), game.value(mixes)
+    traces, notes = [], []
+    for arm, dash in enumerate(("6px,3px", "solid")):
+        # Each curve is named at the end where it is furthest from q.
+        end, inward = (-1, "right") if arm == 0 else (0, "left")
+        above = payoffs[end, arm] >= value[end]
+        text = f"f<sub>{arm}</sub> {style.plain(game.arms[arm], 20)}"
+        traces.append(style.line(x, payoffs[:, arm], Pen(MUTED, dash), width=1.3))
+        side = "bottom" if above else "top"
+        notes.append(style.label(text, x[end], payoffs[end, arm], xanchor=inward, yanchor=side))
+    traces.append(
+        style.line(x, value, Pen(INK), "q", width=2.6, hovertemplate="q(%{x:.1%}) = %{y:.5~g}<extra></extra>")
+    )
+    clear = int(
+        np.argmax(
+            np.abs(payoffs[:, 0] - payoffs[:, 1]) * (x * (1 - x)) ** 0.7 * (np.abs(x - special[0]) > 0.12)
+        )
+    )
+    notes.append(style.label("<b>q</b>", x[clear], value[clear], yshift=11, xshift=-6))
+
+    for index, strategy in enumerate(stage.result.strategies):
+        cloud = on_curve(game, strategy.final_shares[:_CLOUD])
+        stage.add_walker(index, on_curve(game, strategy.shares.median), cloud, "dot")
+    marks, star = _theory_marks(game, analysis, lambda shares: on_curve(game, shares))
+    figure = style.figure(
+        [*traces, *stage.traces, *marks],
+        xaxis=style.axis(
+            f"share of plays on {style.plain(game.arms[1])}", range=[-0.04, 1.04], tickformat=".0%"
+        ),
+        yaxis=style.axis("reward a step", nticks=6),
+        annotations=[*notes, star],
+    )
+    return figure, "What each arm pays, and what a steady mix earns", _key(analysis)
+
+
+def _three_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
+    start = np.array(stage.result.scenario.start_mix)
+    for index, strategy in enumerate(stage.result.strategies):
+        # A median of shares need not be a mix, so the path is that of the first run.
+        path = triangle.to_plane(strategy.shares.runs[0])
+        stage.add_walker(index, path, triangle.to_plane(strategy.final_shares[:_CLOUD]), "trail")
+    marks, star = _theory_marks(game, analysis, triangle.to_plane)
+    marks.append(
+        style.points(
+            triangle.to_plane(start[None]), {"symbol": "x-thin-open", "color": INK, "size": 8}, "Start"
+        )
+    )
+    values = game.value(triangle.GRID_MIXES)
+    low, unit = float(values.min()), wording.payoff_unit(game)
+    flat = analysis.q_star - low <= 1e-9 * unit
+    heat = [] if flat else [triangle.heat_map(values, low, analysis.q_star)]
+    figure = triangle.figure(heat, [*stage.traces, *marks], game.arms, [star])
+    shade = (
+        "q is the same everywhere." if flat else f"Shade: q, from {wording.amount(low, unit, 3)} up to Q*."
+    )
+    return figure, "The value q of every mix, and one path a strategy", f"{_key(analysis)} × start. {shade}"
+
+
+def _many_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
+    arms, strategies = np.arange(len(game.arms)), stage.result.strategies
+    best = {"type": "bar", "x": arms.tolist(), "y": style.typed(analysis.maximizers[0]), "name": "Best mix"}
+    best |= {"marker": {"color": GRID, "line": {"color": MUTED, "width": 1}}, "hovertemplate": "%{y:.1%}"}
+    for index, strategy in enumerate(strategies):
+        pen, shares = stage.pens[strategy.id], strategy.shares.mean[stage.frames]
+        x = arms + 0.7 * ((index + 0.5) / len(strategies) - 0.5)
+        marker = {"color": pen.color, "size": 10 if len(arms) <= 24 else 5}
+        hover = {"hoverinfo": "all", "hovertemplate": "%{y:.1%}", "showlegend": True, "cliponaxis": False}
+        stage.add(style.points(np.column_stack([x, shares[-1]]), marker, strategy.name, **hover))
+        stage.act("dots", x[None], shares, pen)
+    names: dict[str, Any] = {
+        "tickvals": arms.tolist(),
+        "ticktext": [style.plain(name, 12) for name in game.arms],
+    }
+    figure = style.figure(
+        [best, *stage.traces],
+        xaxis=style.axis(showgrid=False, automargin=True, **names) if len(arms) <= 16 else style.axis("arm"),
+        yaxis=style.axis("share of plays", tickformat=".0%", rangemode="tozero", nticks=6),
+    )
+    return figure, "Each strategy's shares, beside the best mix", "Bars: the best mix. Dots: mean shares."
+
+
+def _continuum(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
+    assert game.spec.kind == "continuum"
+    s, density = np.array(game.spec.midpoints), game.spec.cells / game.spec.length
+    best = analysis.maximizers[0]
+    theory = [
+        style.line(
+            s,
+            best * density,
+            style.THEORY,
+            "Best spread",
+            1.3,
+            fill="tozeroy",
+            fillcolor=Pen(MUTED).tint(0.15),
+        ),
+        style.line(s, game.payoffs(best), style.THEORY, width=1.3, yaxis="y2"),
+    ]
+    for strategy in stage.result.strategies:
+        pen, shares = stage.pens[strategy.id], strategy.shares.mean[stage.frames]
+        payoffs = game.payoffs(shares)
+        stage.add(style.line(s, shares[-1] * density, pen, strategy.name))
+        stage.add(style.line(s, payoffs[-1], pen, strategy.name, yaxis="y2", showlegend=False))
+        stage.act("line", s[None], shares * density, pen)
+        stage.act("line", s[None], payoffs, pen, "yaxis2")
+    figure = style.figure(
+        [*theory, *stage.traces],
+        xaxis=style.axis("place s", range=[0, game.spec.length], anchor="y2"),
+        yaxis=style.axis("density of plays", domain=[0.53, 1], rangemode="tozero", nticks=5),
+        yaxis2=style.axis("payoff f(s, μ)", domain=[0, 0.47], nticks=5),
+        hovermode="x unified",
+    )
+    caption = " ".join(["Dotted: the best spread.", *wording.grid_effect(analysis, game)])
+    return figure, "Where the plays fall, and what each place then pays", caption
+
+
+def _theory_marks(
+    game: Game, analysis: Analysis, to_plane: Callable[[Array], Array]
+) -> tuple[list[Trace], dict[str, Any]]:
+    """The equilibria and the maximisers, and the label of Q*."""
+    unit, found = wording.payoff_unit(game), analysis.equilibria
+    stars = to_plane(analysis.maximizers)
+    star = {"symbol": "star", "size": 15, "color": INK, "line": {"color": PAPER, "width": 1}}
+    marks = [style.points(stars, star, "Q*", cliponaxis=False)]
+    if found:
+        marker = {
+            "size": [
+                7 if np.abs(analysis.maximizers - one.point).max(axis=1).min() < 1e-6 else 10 for one in found
+            ],
+            "color": [_FILLS[one.stability] for one in found],
+            "symbol": ["diamond" if one.stability == "undecided" else "circle" for one in found],
+            "line": {"color": INK, "width": 1.5},
+            "opacity": 1,
+        }
+        text = [f"Equilibrium ({one.stability}), paying {wording.amount(one.value, unit)}" for one in found]
+        places = to_plane(np.array([one.point for one in found]))
+        marks.append(style.points(places, marker, text=text, hoverinfo="text", cliponaxis=False))
+    return marks, style.label("<b>Q*</b>", stars[0, 0], stars[0, 1], yshift=24)
+
+
+def _key(analysis: Analysis) -> str:
+    signs = {"stable": "● stable", "unstable": "○ unstable", "saddle": "◍ saddle", "undecided": "◇ undecided"}
+    present = [sign for kind, sign in signs.items() if any(e.stability == kind for e in analysis.equilibria)]
+    best = "★ best mix" + " (one of a continuum)" * analysis.maximizers_continuum
+    plural = "equilibria" if len(analysis.equilibria) > 1 else "equilibrium"
+    continuum = ", with a continuum of them" * analysis.equilibria_continuum
+    return f"{best}. {', '.join(present)} {plural}{continuum}." if present else f"{best}."

@@ -1,0 +1,73 @@
+"""Slow work, rationed so that sliders never queue behind it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import cache
+
+from cachetools import LRUCache
+
+from core import engine
+from core.analysis import analyze
+from core.analysis.report import Analysis
+from core.errors import InputError
+from core.result import Result
+from core.scenario import Scenario
+from dashboard.server.settings import settings
+
+QUICK_WORK = 1e8  # in the units of `engine.work`: about a tenth of a second
+UNASKED_WORK = 3e9  # the most that a link or a slider may start by itself
+
+
+class Busy(Exception):
+    """The server cannot take this request yet. The browser shows the reason and asks again."""
+
+
+@cache
+def _slots(count: int) -> threading.Semaphore:
+    return threading.Semaphore(count)
+
+
+@contextmanager
+def heavy_slot() -> Iterator[None]:
+    """Hold one of the few places for slow work. Waiting for one would hold a thread, so the browser waits."""
+    slots = _slots(settings().heavy_jobs)
+    if not slots.acquire(blocking=False):
+        raise Busy("The server is busy with other long jobs. Yours is waiting its turn.")
+    try:
+        yield
+    finally:
+        slots.release()
+
+
+def slot_for(work: float) -> AbstractContextManager[None]:
+    return heavy_slot() if work > QUICK_WORK else nullcontext()
+
+
+_proved: LRUCache[object, Analysis] = LRUCache(64)
+_proved_lock = threading.Lock()
+
+
+def analysis_of(scenario: Scenario, prove: bool) -> Analysis:
+    """The quick analysis, or with `prove` the full one, which takes a slot unless it is already known."""
+    quick = analyze(scenario, prove=False)
+    if quick.settled or not prove:
+        return quick
+    key = (scenario.game, scenario.memory)
+    with _proved_lock:
+        known = _proved.get(key)
+    if known is None:
+        with heavy_slot():
+            known = analyze(scenario)
+        with _proved_lock:
+            _proved[key] = known
+    return known
+
+
+def simulate_now(scenario: Scenario, analysis: Analysis) -> Result:
+    """A whole run inside one request, for pages that do not draw as they go."""
+    work = engine.work(scenario)
+    if work > UNASKED_WORK / 3:
+        raise InputError("steps", "This run is too long for this page. Use fewer steps or replicas.")
+    with slot_for(work):
+        return engine.simulate(scenario, analysis, settings().engine_threads)

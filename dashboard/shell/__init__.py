@@ -1,0 +1,1 @@
+"""What surrounds every page: the navigation, the scenario's controls, and the address."""

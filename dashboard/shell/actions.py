@@ -1,0 +1,99 @@
+"""Edits that change which controls there are. Each works on the draft as typed, so no entry is lost."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core import limits
+from core.errors import InputError, quoted
+from core.formula.names import can_name_param
+from core.scenario import catalogue
+from core.scenario.fields import Model, read_number
+from core.scenario.kinds import MEMORIES, STRATEGIES
+from core.scenario.model import free_id
+from dashboard.figures import triangle
+from dashboard.shell import arms
+from dashboard.shell.conversion import change_kind
+from dashboard.shell.draft import Draft, draft_of
+
+_CLICK_WEIGHT = 30  # enough for a run to leave from the clicked point, and not from a corner
+
+
+def choose_family(draft: Draft, name: str) -> None:
+    if name:
+        chosen = draft_of(catalogue.family(name))
+        draft.clear()
+        draft.update(chosen)
+
+
+def _fresh(model: type[Model]) -> dict[str, Any]:
+    """A part with its defaults, and an example for each field that has none."""
+    return {
+        name: (field.examples or [None])[0] if field.is_required() else field.default
+        for name, field in model.model_fields.items()
+    }
+
+
+def add_strategy(draft: Draft, kind: str) -> None:
+    strategies = draft["strategies"]
+    strategy = _fresh(STRATEGIES[kind]) | {"id": free_id(kind, (other["id"] for other in strategies))}
+    if kind == "score":
+        strategy["scores"] = [f"f{arm}" for arm in range(arms.count(draft["game"]))]
+    strategies.append(strategy)
+
+
+def remove_strategy(draft: Draft, index: int) -> None:
+    del draft["strategies"][index]
+
+
+def choose_memory(draft: Draft, kind: str) -> None:
+    draft["memory"] = _fresh(MEMORIES[kind])
+    if kind in ("window", "discounted"):
+        draft["start_weight"] = 0
+
+
+def add_param(draft: Draft, name: str) -> None:
+    params = draft["game"]["params"]
+    if not can_name_param(name) or len(params) >= limits.PARAMS:
+        raise InputError("", f"{quoted(name)} cannot be a slider here.")
+    params.setdefault(name, {"value": 1, "min": 0, "max": 5})
+
+
+def remove_param(draft: Draft, name: str) -> None:
+    del draft["game"]["params"][name]
+
+
+def add_link(draft: Draft) -> None:
+    links = draft["game"]["links"]
+    links[free_id("link", links)] = "x"
+
+
+def remove_link(draft: Draft, name: str) -> None:
+    del draft["game"]["links"][name]
+
+
+def start_at(draft: Draft, x: float, y: float) -> None:
+    """Start from a point of the triangle, to the nearest half percent."""
+    halves = (triangle.to_mix(read_number(x), read_number(y)) * 200).round()
+    halves[halves.argmax()] += 200 - halves.sum()
+    draft["start"] = (halves / 200).tolist()
+    if draft["memory"]["kind"] in ("full", "weighted") and not read_number(draft["start_weight"] or 0):
+        draft["start_weight"] = _CLICK_WEIGHT
+
+
+ACTIONS: dict[str, Callable[..., None]] = {
+    action.__name__: action
+    for action in (
+        choose_family,
+        add_strategy,
+        remove_strategy,
+        choose_memory,
+        add_param,
+        remove_param,
+        add_link,
+        remove_link,
+        start_at,
+        change_kind,
+        arms.add_arm,
+        arms.remove_arm,
+    )
+}

@@ -1,0 +1,38 @@
+"""A game's payoffs as LaTeX. Names of arms and links are users' text, so they stay out of it."""
+
+from collections.abc import Sequence
+
+from core.formula import latex
+from core.formula.tree import number
+from core.game import Game
+
+_MOST_ROWS = 8
+_LONGEST = 1_500
+
+
+def typeset(game: Game) -> str:
+    spec = game.spec
+    match spec.kind:
+        case "matrix" if spec.arm_count > _MOST_ROWS:
+            rows = [rf"f &= A\,x, \quad A \in \mathbb{{R}}^{{{spec.arm_count} \times {spec.arm_count}}}"]
+        case "matrix":
+            offset = " + " + _matrix(game, [[entry] for entry in spec.offset]) if spec.offset else ""
+            rows = [rf"f &= {_matrix(game, spec.matrix)}\,x{offset}"]
+        case "potential":
+            rows = [rf"\Phi &= {latex(spec.tree(spec.phi))}", f"f_0 &= {latex(spec.tree(spec.base))}"]
+        case "continuum":
+            kernel = latex(spec.tree(spec.kernel))
+            rows = [f"V(s) &= {latex(spec.tree(spec.value))}", f"W(s, t) &= {kernel}"]
+        case _:
+            trees = game.trees or ()
+            rows = [f"f_{{{arm}}} &= {latex(tree)}" for arm, tree in enumerate(trees[:_MOST_ROWS])]
+            rows += [r"&\;\;\vdots"] * (len(trees) > _MOST_ROWS)
+    shown = [row if len(row) <= _LONGEST else row.split("&")[0] + r"&= \dots" for row in rows]
+    return "$$\n\\begin{aligned}" + r" \\ ".join(shown) + "\\end{aligned}\n$$"
+
+
+def _matrix(game: Game, rows: Sequence[Sequence[float | str]]) -> str:
+    def entry(value: float | str) -> str:
+        return latex(game.spec.tree(value) if isinstance(value, str) else number(value))
+
+    return r"\begin{pmatrix}" + r" \\ ".join(" & ".join(map(entry, row)) for row in rows) + r"\end{pmatrix}"

@@ -1,0 +1,6 @@
+"""The hosted dashboard, for gunicorn or any other WSGI server."""
+
+from dashboard.app import create_app
+from dashboard.server.settings import read_settings
+
+server = create_app(read_settings(hosted=True)).server

@@ -1,0 +1,147 @@
+"""A person at the dashboard: dash[testing]'s Chromium, with the gestures that tests and benchmarks need."""
+
+import base64
+import os
+import re
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlencode
+
+from dash.testing.browser import Browser
+from dash.testing.wait import until
+from selenium.webdriver import ChromeOptions, Keys
+from selenium.webdriver.support.select import Select
+
+from core.scenario import link
+
+DESKTOP, PROJECTOR, PHONE = (1440, 900), (1024, 768), (390, 844)
+
+# No request is under way or waiting to be sent, and Plotly has finished drawing.
+_IDLE = """return Boolean(window.commons?.state.draft) && commons.isIdle()
+    && !document.querySelector('.dash-graph--pending, [data-dash-is-loading=true]')
+    && !(document.querySelector('.explore') && document.body.dataset.run === 'working'
+         && !document.body.matches('.out-of-date'))"""
+
+
+@contextmanager
+def serving(**environment):
+    """The address of `bandit-commons serve` on a free port."""
+    command = [sys.executable, "-m", "dashboard", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment) as server:
+        try:
+            yield re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.terminate()
+
+
+class Visitor(Browser):
+    def __init__(self, site, downloads):
+        options = ChromeOptions()
+        for flag in (
+            "headless=new",
+            "disable-background-networking",
+            "disable-component-update",
+            "no-first-run",
+        ):
+            options.add_argument("--" + flag)
+        if found := os.environ.get("CHROME") or shutil.which("chromium") or shutil.which("chromium-browser"):
+            options.binary_location = found
+        if driver := shutil.which("chromedriver"):
+            os.environ.setdefault("SE_CHROMEDRIVER", driver)  # or Selenium would download one
+        self.site, self.downloads = site, Path(downloads)
+        super().__init__(
+            "chrome",
+            headless=True,
+            options=[options],
+            download_path=str(downloads),
+            percy_run=False,
+            wait_timeout=20,
+        )
+        self.driver.implicitly_wait(0)
+        self.resize(DESKTOP)
+
+    def resize(self, size, dark=False, scale=1):
+        phone = size[0] < 500
+        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": scale, "mobile": phone}
+        scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": phone})
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": [scheme]})
+
+    def open(self, page="", scenario="", **options):
+        """Load a page afresh. `scenario` is a Scenario, a family's name or a fragment."""
+        fragment = scenario if isinstance(scenario, str) else link.to_fragment(scenario)
+        self.visit(f"{self.site}{page}?{urlencode(options)}#{fragment}")
+
+    def visit(self, address):
+        self.driver.get("about:blank")
+        self.driver.get(address)
+        self.settle()
+
+    def js(self, script, *args):
+        return self.driver.execute_script(script, *args)
+
+    def settle(self, timeout=40):
+        """Wait until the page has been idle for three looks in a row."""
+        looks = []
+        until(lambda: looks.append(self.js(_IDLE)) or looks[-3:] == [True] * 3, timeout, poll=0.04)
+
+    def text(self, selector):
+        return self.wait_for_element(selector).text
+
+    def click(self, selector):
+        element = self.wait_for_element(selector)
+        self.js("arguments[0].scrollIntoView({block: 'center'})", element)
+        element.click()
+        self.settle()
+
+    def box(self, field, kind="text"):
+        return self.wait_for_element(f'[data-field="{field}"] input[type={kind}]')
+
+    def type(self, field, text):
+        """Replace what is in the box of a field, such as game.payoffs.0, and leave the box."""
+        box = self.box(field)
+        self.js("arguments[0].focus(); arguments[0].select()", box)
+        box.send_keys(text or Keys.BACKSPACE, Keys.TAB)
+        self.settle()
+
+    def choose(self, selector, value):
+        Select(self.wait_for_element(selector)).select_by_value(value)
+        self.settle()
+
+    def download(self, selector):
+        """Click, and return the file that the browser saves."""
+        for old in self.downloads.iterdir():
+            old.unlink()
+        self.click(selector)
+        whole = "[!.]*.*"
+        until(
+            lambda: [f for f in self.downloads.glob(whole) if f.suffix != ".crdownload" and f.stat().st_size],
+            20,
+        )
+        return next(self.downloads.glob(whole))
+
+    def figure(self, graph):
+        """The traces of a graph as Plotly has decoded them."""
+        return self.js(
+            """const list = (v) => (v && typeof v === 'object' && v.length ? Array.from(v, list) : v);
+            return document.querySelector(`#${arguments[0]} .js-plotly-plot`)._fullData
+                .map((t) => ({name: t.name, type: t.type, yaxis: t.yaxis, x: list(t.x), y: list(t.y), z: list(t.z)}))""",
+            graph,
+        )
+
+    def screenshot(self, path, whole_page=False):
+        height = self.js(
+            "return document.documentElement.scrollHeight" if whole_page else "return innerHeight"
+        )
+        area = {"x": 0, "y": 0 if whole_page else self.js("return scrollY"), "height": height, "scale": 1}
+        request = {
+            "clip": area | {"width": self.js("return innerWidth")},
+            "captureBeyondViewport": whole_page,
+        }
+        Path(path).write_bytes(
+            base64.b64decode(self.driver.execute_cdp_cmd("Page.captureScreenshot", request)["data"])
+        )
