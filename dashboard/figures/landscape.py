@@ -114,7 +114,7 @@ def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, st
     for index, strategy in enumerate(stage.result.strategies):
         cloud = on_curve(game, strategy.final_shares[:_CLOUD])
         stage.add_walker(index, on_curve(game, strategy.shares.median), cloud, "dot")
-    marks, star = _theory_marks(game, analysis, lambda shares: on_curve(game, shares))
+    marks, star = theory_marks(game, analysis, lambda shares: on_curve(game, shares))
     figure = style.figure(
         [*traces, *stage.traces, *marks],
         xaxis=style.axis(
@@ -123,7 +123,7 @@ def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, st
         yaxis=style.axis("reward a step", nticks=6),
         annotations=[*notes, star],
     )
-    return figure, "What each arm pays, and what a steady mix earns", _key(analysis)
+    return figure, "What each arm pays, and each mix earns", marks_key(analysis)
 
 
 def _three_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
@@ -132,7 +132,7 @@ def _three_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, 
         # A median of shares need not be a mix, so the path is that of the first run.
         path = triangle.to_plane(strategy.shares.runs[0])
         stage.add_walker(index, path, triangle.to_plane(strategy.final_shares[:_CLOUD]), "trail")
-    marks, star = _theory_marks(game, analysis, triangle.to_plane)
+    marks, star = theory_marks(game, analysis, triangle.to_plane)
     marks.append(
         style.points(
             triangle.to_plane(start[None]), {"symbol": "x-thin-open", "color": INK, "size": 8}, "Start"
@@ -146,7 +146,7 @@ def _three_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, 
     shade = (
         "q is the same everywhere." if flat else f"Shade: q, from {wording.amount(low, unit, 3)} up to Q*."
     )
-    return figure, "The value q of every mix, and one path a strategy", f"{_key(analysis)} × start. {shade}"
+    return figure, "What each mix earns, and the paths", f"{marks_key(analysis)} ×\u00a0start. {shade}"
 
 
 def _many_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
@@ -158,6 +158,8 @@ def _many_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, s
         x = arms + 0.7 * ((index + 0.5) / len(strategies) - 0.5)
         marker = {"color": pen.color, "size": 10 if len(arms) <= 24 else 5}
         hover = {"hoverinfo": "all", "hovertemplate": "%{y:.1%}", "showlegend": True, "cliponaxis": False}
+        stems = np.column_stack([np.zeros(len(arms)), shares[-1], np.full(len(arms), np.nan)])
+        stage.add(style.line(x.repeat(3), stems.ravel(), pen, width=1.5))
         stage.add(style.points(np.column_stack([x, shares[-1]]), marker, strategy.name, **hover))
         stage.act("dots", x[None], shares, pen)
     names: dict[str, Any] = {
@@ -206,7 +208,7 @@ def _continuum(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, s
     return figure, "Where the plays fall, and what each place then pays", caption
 
 
-def _theory_marks(
+def theory_marks(
     game: Game, analysis: Analysis, to_plane: Callable[[Array], Array]
 ) -> tuple[list[Trace], dict[str, Any]]:
     """The equilibria and the maximisers, and the label of Q*."""
@@ -230,7 +232,7 @@ def _theory_marks(
     return marks, style.label("<b>Q*</b>", stars[0, 0], stars[0, 1], yshift=24)
 
 
-def _key(analysis: Analysis) -> str:
+def marks_key(analysis: Analysis) -> str:
     signs = {"stable": "● stable", "unstable": "○ unstable", "saddle": "◍ saddle", "undecided": "◇ undecided"}
     present = [sign for kind, sign in signs.items() if any(e.stability == kind for e in analysis.equilibria)]
     best = "★ best mix" + " (one of a continuum)" * analysis.maximizers_continuum
