@@ -1,5 +1,8 @@
 """The pages, in the order of the navigation."""
 
 from dashboard.explore.page import PAGE as EXPLORE
+from dashboard.play.page import PAGE as PLAY
+from dashboard.replay.page import PAGE as CLASS
+from dashboard.theorem.page import PAGE as THEOREM
 
-PAGES = {page.path: page for page in (EXPLORE,)}
+PAGES = {page.path: page for page in (EXPLORE, THEOREM, PLAY, CLASS)}

@@ -22,10 +22,19 @@ _OPERATIONS_PER_ARM = 4  # so many operations of a formula cost about what one m
 
 def followed_steps(scenario: Scenario) -> int:
     """How many of the scenario's steps a `Run` follows."""
-    game = build_game(scenario.game)
-    operations = len(in_order(game.trees or ())) if game.matrix is None else 0
-    size = len(game.arms) + operations / _OPERATIONS_PER_ARM
+    size = _size(build_game(scenario.game))
     return min(scenario.steps, next((most for most in MOST_STEPS if most * size <= _BUDGET), MOST_STEPS[-1]))
+
+
+def work(scenario: Scenario) -> float:
+    """Roughly the nanoseconds that it takes to follow a run and compute the proof along it."""
+    game = build_game(scenario.game)
+    return followed_steps(scenario) * _size(game) * (200 if game.matrix is None else 60)
+
+
+def _size(game: Game) -> float:
+    operations = len(in_order(game.trees or ())) if game.matrix is None else 0
+    return len(game.arms) + operations / _OPERATIONS_PER_ARM
 
 
 @dataclass(frozen=True, eq=False)
