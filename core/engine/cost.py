@@ -1,6 +1,6 @@
 """What a run costs, estimated in nanoseconds on one core from its size alone."""
 
-from core.engine.kernel.layout import Memory, Rule, Tally
+from core.engine.kernel.layout import FEW_ARMS, Memory, Rule
 from core.engine.program import Program
 
 MOST_NARROW_LANES = 3  # up to this many lanes run one at a time
@@ -9,10 +9,12 @@ _PACK = 32
 
 def step_cost(program: Program, lanes: int) -> float:
     layout = program.layout
-    per_arm = 2 + 4 * (layout.rule == Rule.SOFTMAX) + 3 * (layout.tally != Tally.NOTHING)
-    per_column = 3 if layout.memory == Memory.WINDOW else 1.5
-    single = 12 + per_arm * layout.arms + per_column * layout.columns + program.tape_cost
-    return single * (lanes if lanes <= MOST_NARROW_LANES else 2 * -(-lanes // _PACK))
+    per_arm = 0.6 + 0.8 * (layout.rule < Rule.MIX) + 2.5 * (layout.rule == Rule.SOFTMAX)
+    per_column = 2.5 if layout.memory == Memory.WINDOW else 1
+    fixed, over_arms = 10 + program.tape_cost, per_arm * layout.arms + per_column * layout.columns
+    if lanes <= MOST_NARROW_LANES:
+        return lanes * (fixed + over_arms)
+    return -(-lanes // _PACK) * (2.2 * fixed + 4.5 * over_arms)
 
 
 def record_cost(program: Program, lanes: int) -> float:
@@ -26,5 +28,6 @@ def setup_cost(program: Program, lanes: int) -> float:
 
 def is_worth_compiling(program: Program, cost: float) -> bool:
     """Whether a run of this `cost` should get a loop of its own. A large program would take too long."""
-    is_small = program.layout.arms <= 16 and program.tape_cost + program.layout.prelude <= 400
-    return is_small and cost >= 4e7
+    layout = program.layout
+    is_small = layout.arms <= FEW_ARMS and not layout.columns and program.tape_cost + layout.prelude <= 250
+    return is_small and cost >= 3e7

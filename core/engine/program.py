@@ -6,15 +6,15 @@ from itertools import accumulate
 
 import numpy as np
 
-from core.engine.kernel.layout import COLUMN_BLOCK, OPERATIONS, Layout, Memory, Row, Rule, Tally
+from core.engine.kernel.layout import COLUMN_BLOCK, FEW_ARMS, OPERATIONS, Layout, Memory, Row, Rule, Tally
 from core.engine.tape import Instruction, write_tape
 from core.engine.terms import KNOB, STEP, TOLERANCE, TOTAL, block
 from core.formula.tree import Node, symbols
 from core.result import Integers
 
 # Nanoseconds that an instruction takes, roughly, for a single path.
-_COSTS = {"div": 3, "sqrt": 5, "exp": 12, "log": 14, "xlogx": 16, "tanh": 16, "pow": 35}
-_COSTS |= dict.fromkeys(("sin", "cos", "tan"), 14)
+_COSTS = {"div": 2, "sqrt": 4, "exp": 7, "log": 8, "xlogx": 9, "tanh": 9, "pow": 22}
+_COSTS |= dict.fromkeys(("sin", "cos", "tan"), 8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Program:
 
     @cached_property
     def tape_cost(self) -> float:
-        return sum(_COSTS.get(OPERATIONS[step[0]], 1.2) for step in self.tape[self.layout.prelude :])
+        return sum(_COSTS.get(OPERATIONS[step[0]], 1) for step in self.tape[self.layout.prelude :])
 
 
 @lru_cache(maxsize=64)
@@ -84,7 +84,9 @@ def write_program(
     else:
         outputs |= dict(enumerate(scores, first["scores"]))
     tape = write_tape(outputs, fixed, varying, first["rows"])
-    form = (arms, rule, memory, window, tally, columns, not read.isdisjoint(shares), tape.prelude)
+    reads_products = arms <= FEW_ARMS or not symbols(scores).isdisjoint(node.name for node in products)
+    reads = arms * (not read.isdisjoint(shares)), columns * reads_products
+    form = (arms, rule, memory, window, tally, columns, *reads, tape.prelude)
     first["rows"] = tape.rows
     return Program(
         Layout._make(map(int, (*form, len(tape.instructions), *first.values()))), tape.instructions

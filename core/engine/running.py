@@ -58,6 +58,8 @@ def play_to_end(players: Sequence[Player], threads: int) -> dict[Player, Floats 
         chunk = max(1, min(int(affordable), LONGEST_CHUNK))
         for done in range(0, steps, chunk):
             run(batches, np.array([min(done + chunk, steps)]), threads)
+            if all(len(batch.errors()) == len(batch.players) for batch in batches):
+                break
         for batch in batches:
             errors = batch.errors()
             for index, (player, span) in enumerate(zip(batch.players, batch.spans, strict=True)):

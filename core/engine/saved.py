@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from core import limits
 from core.engine.batch import Batch
 from core.engine.kernel.layout import Row
 from core.errors import InputError
@@ -67,7 +68,8 @@ def unpack(data: bytes, step: int, batches: Sequence[Batch], tables: Sequence[Fl
             part[...] = np.frombuffer(body[: part.nbytes], part.dtype).reshape(part.shape)
             body = body[part.nbytes :]
         totals = state[Row.TOTAL]
-        _require(np.isfinite(state).all() and (history < batch.layout.arms).all())
+        largest = min(limits.PAYOFF * max(float(totals[0]), step, 1), 1e307)
+        _require((np.abs(state) <= largest).all() and (history < batch.layout.arms).all())
         _require(
             (totals == totals[0]).all() and (totals[0] >= 0 if batch.course.weights else totals[0] == step)
         )

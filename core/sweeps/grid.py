@@ -138,4 +138,6 @@ class Sweep:
 
 
 def _optimum_cost(game: Game) -> float:
-    return 1e5
+    """Roughly the nanoseconds that the search for Q* takes."""
+    arms = len(game.arms)
+    return 1e4 * arms**1.7 if game.matrix is not None else 1e5 * arms if arms <= 3 else 3e6

@@ -47,6 +47,18 @@ def assert_close(path, truth):
         )
 
 
+@pytest.mark.parametrize("memory", MEMORIES)
+@pytest.mark.parametrize("form", ["matrix", "formulas"])
+def test_many_arms(form, memory):
+    entries = np.random.default_rng(0).integers(-3, 4, (18, 18)) / 10 - np.eye(18)
+    game = matrix(entries) if form == "matrix" else formulas(*(f"x{17 - i}^2 - x{i}" for i in range(18)))
+    strategies = "greedy", "ucb", {"kind": "tracking", "mix": [1 / 18] * 18}, "blocks", "iid"
+    case = scenario(game, *strategies, steps=24, memory=memory)
+    for index, strategy in enumerate(case.strategies):
+        path = trace(case, index)
+        assert_close(path, exact.play(case, strategy, path.plays if strategy.kind == "iid" else None))
+
+
 FORMS = ["small matrix", "large matrix", "polynomial", "long affine formulas"]
 CASES = [(form, memory) for form in FORMS for memory in MEMORIES + WEIGHTS + EDGES]
 

@@ -1,4 +1,4 @@
-"""Threads, chunks, widths and specialisation change no number; records say what happened; faults are named."""
+"""How a run is computed changes no number, its records say what happened, and its faults are named."""
 
 import numpy as np
 import pytest
@@ -23,7 +23,7 @@ from tests.engine.cases import (
 
 
 @pytest.mark.parametrize("memory", MEMORIES)
-@pytest.mark.parametrize(("game", "arms"), [(CURVED, 3), (BEACH, 9)])
+@pytest.mark.parametrize(("game", "arms"), [(CURVED, 3), (BEACH, 9), (BEACH | {"cells": 18}, 18)])
 def test_threads_chunks_and_widths_change_nothing(game, arms, memory, monkeypatch):
     case = scenario(game, *every_strategy(arms), steps=1500, replicas=70, memory=memory)
     whole = simulate(case, threads=1)
@@ -37,7 +37,7 @@ def test_threads_chunks_and_widths_change_nothing(game, arms, memory, monkeypatc
 
 @pytest.mark.parametrize("index", range(12))
 def test_a_specialised_loop_gives_the_same_bits(index, monkeypatch):
-    game, arms = (BEACH, 9) if index % 3 == 0 else (CURVED, 3)
+    game, arms = (LINEAR, 2) if index % 3 == 0 else (CURVED, 3)
     case = scenario(game, every_strategy(arms)[index], steps=900, replicas=9, memory=MEMORIES[index % 4])
     expected = simulate(case)
     monkeypatch.setattr(batch, "is_worth_compiling", lambda *_: True)

@@ -5,15 +5,14 @@ from dataclasses import dataclass
 
 from core.engine.kernel.layout import Layout, Row, Rule
 from core.engine.native.control import Variable, each, switch
-from core.engine.native.functions import exp_of_negative
+from core.engine.native.functions import LN2, quick_exp2
 from core.engine.native.values import REAL, Array, Value, intrinsic, larger, real, smaller, spread, where
 
 
 def _scrambled(bits: Value) -> Value:
-    """The output function of SplitMix64."""
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB
-    return bits ^ (bits >> 31)
+    """The output function of SplitMix64, without its first and last shifts."""
+    bits *= 0xBF58476D1CE4E5B9
+    return (bits ^ (bits >> 27)) * 0x94D049BB133111EB
 
 
 @dataclass
@@ -41,7 +40,10 @@ class Choice:
 
     def _uniform(self) -> Value:
         """A number in [0, 1) that depends on the lane's key and the step alone, so there is no state."""
-        bits = _scrambled(self.key ^ _scrambled(self.step * 0x9E3779B97F4A7C15))
+        moment = self.step * 0x9E3779B97F4A7C15
+        moment = _scrambled(moment ^ (moment >> 30))
+        # Both inputs are random already, and only the high bits matter, so the lanes can skip those shifts.
+        bits = _scrambled(self.key ^ (moment ^ (moment >> 31)))
         return ((bits >> 12) | 0x3FF << 52).bits_as(REAL) - 1
 
     def _score(self, arm: int) -> Value:
@@ -76,8 +78,8 @@ class Choice:
         return where(chance < epsilon, any_arm, self._highest_best())
 
     def _softmax(self) -> Value:
-        best, beta = self._best(), self.rows[Row.KNOB]
-        return self._draw(lambda score: exp_of_negative(beta * (score - best)))
+        best, sharpness = self._best(), self.rows[Row.KNOB] * (1 / sum(LN2))
+        return self._draw(lambda score: quick_exp2(sharpness * (score - best)))
 
     def _draw(self, odds_of: Callable[[Value], Value]) -> Value:
         cumulative, total = self.rows.at(self.layout.odds), Variable(spread(-0.0, self.rows.width))

@@ -4,6 +4,7 @@ from enum import IntEnum, auto
 from typing import Any, NamedTuple
 
 TRACKED_LANES = 8  # the first lanes, whose extremes between records can be kept
+FEW_ARMS = 16  # up to here, visiting every arm under a mask is faster than picking out the one played
 COLUMN_BLOCK = 4  # columns of a matrix are padded to a multiple of this
 
 
@@ -55,7 +56,8 @@ class Layout(NamedTuple):
     window: int
     tally: int
     columns: int  # the length of a matrix column, if payoffs come from running sums; otherwise 0
-    reads_shares: int
+    read_shares: int  # how many shares a step needs: all or none
+    read_products: int  # likewise, of the matrix times the shares
     prelude: int  # how many instructions give the same value at every step
     instructions: int
     # The state. Each block of sums is followed by a block of their rounding errors.

@@ -6,8 +6,8 @@ from typing import Any
 
 from core.engine.kernel.choice import Choice
 from core.engine.kernel.formulas import execute
-from core.engine.kernel.layout import TRACKED_LANES, Buffers, Extent, Layout, Memory, Row, Tally
-from core.engine.kernel.memory import Reading, Remembering
+from core.engine.kernel.layout import TRACKED_LANES, Buffers, Extent, Layout, Memory, Row
+from core.engine.kernel.memory import Reading, Remembering, at_arm
 from core.engine.kernel.sums import Sums
 from core.engine.native.control import Variable, each, when
 from core.engine.native.values import (
@@ -16,7 +16,6 @@ from core.engine.native.values import (
     REAL,
     Array,
     Value,
-    fma,
     larger,
     local,
     real,
@@ -74,9 +73,9 @@ class Pack:
 
     def _step(self, step: Value, in_chunk: Value) -> None:
         layout, rows = self.layout, self.rows
-        state, weight, alarm = Reading(layout, rows), Variable(spread(1)), Variable(spread(0, rows.width))
-        when(layout.reads_shares > 0, _fill, rows.at(layout.shares), layout.arms, state.share)
-        _fill(rows.at(layout.payoffs), layout.columns, state.product)
+        state, weight, alarm = Reading(layout, rows), Variable(spread(1)), Variable(spread(-0.0, rows.width))
+        _fill(rows.at(layout.shares), layout.read_shares, state.share)
+        _fill(rows.at(layout.payoffs), layout.read_products, lambda index: state.product(rows.at(index)))
 
         def read_weight() -> None:
             weight.value = self.buffers.weights[in_chunk]
@@ -88,12 +87,11 @@ class Pack:
             execute(instruction, rows)
 
         play = Choice(layout, rows, self.key, step, self.buffers.schedule.at(in_chunk), alarm).play()
-        reward = self._reward(play, alarm)
-        when((alarm.value != alarm.value).any(), self._note_fault, alarm.value, rare=True)
+        self._check(alarm)
+        reward = self._reward(play, state)
         rows[Row.PLAY], rows[Row.REWARD] = play, reward
         self.totals.add(Row.EARNED, weight.value * reward)
-        when(layout.tally != Tally.NOTHING, self._tally, play, reward, weight.value)
-        self.memory.remember(play, weight.value, step)
+        self.memory.remember(play, reward, weight.value, step)
 
     def _instructions(self) -> Iterator[Any]:
         if self.tape is not None:
@@ -103,31 +101,37 @@ class Pack:
             yield self.buffers.tape.at(5 * position)
         self.first_instruction.value = spread(self.layout.prelude, kind=INTEGER)
 
-    def _reward(self, play: Value, alarm: Variable) -> Value:
-        payoffs = self.rows.at(self.layout.payoffs)
-        reward = Variable(payoffs[0])
-        alarm.value = fma(payoffs[0], 0, alarm.value)  # 0·∞ is NaN too
-        for arm in each(self.layout.arms, start=1):
-            reward.value = where(play == real(arm), payoffs[arm], reward.value)
-            alarm.value = fma(payoffs[arm], 0, alarm.value)
+    def _reward(self, play: Value, state: Reading) -> Value:
+        layout, reward = self.layout, Variable(self.rows[self.layout.payoffs])
+
+        def read(value_of: Callable[[Array], Value]) -> None:
+            def keep(rows: Array, is_played: Value | bool) -> None:
+                reward.value = where(is_played, value_of(rows), reward.value)
+
+            at_arm(layout, self.rows, play, keep)
+
+        when(layout.read_products == layout.columns, read, lambda rows: rows[layout.payoffs])
+        when(layout.read_products != layout.columns, read, state.product)
         return reward.value
 
-    def _note_fault(self, alarm: Value) -> None:
+    def _check(self, alarm: Variable) -> None:
+        def add_payoffs() -> None:
+            for arm in each(self.layout.arms):
+                alarm.value += self.rows[self.layout.payoffs + arm]
+
+        when(self.layout.columns == 0, add_payoffs)
+        is_faulty = ~(abs(alarm.value) < inf)
+        when(is_faulty.any(), self._note_fault, is_faulty, rare=True)
+
+    def _note_fault(self, is_faulty: Value) -> None:
         """Lanes go on after a fault, since the others may be other points of a sweep."""
         layout, rows = self.layout, self.rows
-        is_first = (alarm != alarm) & (rows[Row.FAULT_STEP] == 0)
+        is_first = is_faulty & (rows[Row.FAULT_STEP] == 0)
         rows[Row.FAULT_STEP] = where(is_first, rows[Row.STEP], rows[Row.FAULT_STEP])
         for block, first, factor in ((layout.scores, layout.arms, 1), (layout.payoffs, 0, 0)):
             for arm in each(layout.arms):
-                value = rows[block + arm] * factor
+                value = rows[block + arm] * factor  # 0·∞ is NaN too
                 rows[Row.FAULT] = where(is_first & (value != value), real(first + arm), rows[Row.FAULT])
-
-    def _tally(self, play: Value, reward: Value, weight: Value) -> None:
-        arms, amount = self.layout.arms, where(self.layout.tally == Tally.WEIGHTS, weight, 1)
-        tallies = Sums(self.rows.at(self.layout.tallies), 2 * arms)
-        for arm in each(arms):
-            tallies.add(arm, where(play == real(arm), amount, 0))
-            tallies.add(arms + arm, where(play == real(arm), reward, 0))
 
     def _quantities(self, rows: Array) -> Iterator[tuple[int, Value]]:
         state = Reading(self.layout, rows)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from core.engine.kernel.layout import COLUMN_BLOCK, Layout, Memory, Row
+from core.engine.kernel.layout import COLUMN_BLOCK, FEW_ARMS, Layout, Memory, Row, Tally
 from core.engine.kernel.sums import Divisor, Sums
 from core.engine.native.control import each, when
 from core.engine.native.values import (
@@ -14,7 +14,6 @@ from core.engine.native.values import (
     Value,
     fma,
     larger,
-    local,
     real,
     shuffle,
     smaller,
@@ -38,13 +37,23 @@ class Reading:
         start, count = self.rows[self.layout.start + arm], self.rows[self.layout.counts + arm]
         return self.size.divide(fma(self.prior, start, count))
 
-    def product(self, index: int) -> Value:
-        """An entry of the matrix times x̄."""
-        start, running = self.rows[self.layout.start_sums + index], self.rows[self.layout.sums + index]
-        return fma(self.prior, start, running) * self.size.inverse
+    def product(self, rows: Array) -> Value:
+        """An entry of the matrix times x̄, given the rows shifted to that entry."""
+        return fma(self.prior, rows[self.layout.start_sums], rows[self.layout.sums]) * self.size.inverse
 
     def average(self) -> Value:
         return self.total.divide(self.rows[Row.EARNED])
+
+
+def at_arm(layout: Layout, rows: Array, arm: Value, action: Callable[[Array, Value | bool], object]) -> None:
+    """Do `action(rows shifted to an arm, whether it is the lane's own)`, to reach each lane's `arm`."""
+
+    def visit_all() -> None:
+        for other in each(layout.arms):
+            action(rows.at(other), arm == real(other))
+
+    when(layout.arms <= FEW_ARMS, visit_all)
+    when(layout.arms > FEW_ARMS, lambda: action(rows.picked(arm.to(INTEGER)), True))
 
 
 def _transposed(vectors: list[Value]) -> list[Value]:
@@ -70,37 +79,50 @@ class Remembering:
     offsets: Value
 
     def __post_init__(self) -> None:
-        self.counts = Sums(self.rows.at(self.layout.counts), self.layout.arms)
+        self.counts = self.rows.at(self.layout.counts)
         self.sums = Sums(self.rows.at(self.layout.sums), self.layout.columns)
 
-    def remember(self, play: Value, weight: Value, step: Value) -> None:
+    def remember(self, play: Value, reward: Value, weight: Value, step: Value) -> None:
         memory, has_sums = self.layout.memory, self.layout.columns > 0
-        when(memory == Memory.FULL, self._count, play)
+        when(self.layout.tally != Tally.NOTHING, self._tally, play, reward, weight)
+        when(memory == Memory.FULL, self._count, play, 1)
         when(memory == Memory.WEIGHTED, self._count_weighted, play, weight)
         when(has_sums & (memory <= Memory.WEIGHTED), self._add_column, play, weight)
         when(memory == Memory.WINDOW, self._slide, play, step)
         when(memory == Memory.DISCOUNTED, self._discount, play)
 
-    def _count(self, play: Value) -> None:
-        counts = self.counts.values
-        for arm in each(self.layout.arms):
-            counts[arm] = where(play == real(arm), counts[arm] + 1, counts[arm])
+    def _tally(self, play: Value, reward: Value, weight: Value) -> None:
+        arms, amount = self.layout.arms, where(self.layout.tally == Tally.WEIGHTS, weight, 1)
+
+        def add(tallies: Array, is_played: Value | bool) -> None:
+            Sums(tallies, 2 * arms).add(0, where(is_played, amount, 0))
+            Sums(tallies, 2 * arms).add(arms, where(is_played, reward, 0))
+
+        at_arm(self.layout, self.rows.at(self.layout.tallies), play, add)
+
+    def _count(self, play: Value, change: Value | int) -> None:
+        def add(counts: Array, is_played: Value | bool) -> None:
+            before = counts[0]
+            counts[0] = where(is_played, before + change, before)
+
+        at_arm(self.layout, self.counts, play, add)
 
     def _count_weighted(self, play: Value, weight: Value) -> None:
-        for arm in each(self.layout.arms):
-            self.counts.add(arm, where(play == real(arm), weight, 0))
+        def add(counts: Array, is_played: Value | bool) -> None:
+            Sums(counts, self.layout.arms).add(0, where(is_played, weight, 0))
+
+        at_arm(self.layout, self.counts, play, add)
 
     def _add_column(self, play: Value, weight: Value) -> None:
         for index, entry in self._columns(play):
             self.sums.add(index, weight * entry)
 
     def _slide(self, play: Value, step: Value) -> None:
-        slot, is_full, counts = (step - 1) % self.layout.window, step > self.layout.window, self.counts.values
-        oldest, leaves = self.history[slot].to(REAL), where(is_full, 1, 0)
+        slot, leaves = (step - 1) % self.layout.window, where(step > self.layout.window, 1, 0)
+        oldest = self.history[slot].to(REAL)
         self.history[slot] = play.to(BYTE)
-        for arm in each(self.layout.arms):
-            count = where(oldest == real(arm), counts[arm] - leaves, counts[arm])
-            counts[arm] = where(play == real(arm), count + 1, count)
+        self._count(oldest, -leaves)
+        self._count(play, 1)
 
         def exchange_columns() -> None:
             for index, entering, leaving in self._columns(play, oldest):
@@ -109,9 +131,9 @@ class Remembering:
         when(self.layout.columns > 0, exchange_columns)
 
     def _discount(self, play: Value) -> None:
-        rate = self.rows[Row.RATE]
+        rate, counts = self.rows[Row.RATE], Sums(self.counts, self.layout.arms)
         for arm in each(self.layout.arms):
-            self.counts.move_towards(arm, where(play == real(arm), 1, 0), rate)
+            counts.move_towards(arm, where(play == real(arm), 1, 0), rate)
 
         def follow_column() -> None:
             for index, entry in self._columns(play):
@@ -127,12 +149,11 @@ class Remembering:
                 yield first + index, *entries
 
     def _column_reader(self, arm: Value) -> Callable[[int], list[Value]]:
-        width = self.rows.width
-        starts = local(1, width, INTEGER)
-        starts[0] = self.offsets + arm.to(INTEGER) * self.layout.columns
+        starts = self.offsets + arm.to(INTEGER) * self.layout.columns
+        lanes = [starts.lane(lane) for lane in range(starts.width)]
 
         def read(first: int) -> list[Value]:
             blocks = self.matrices.at(first).packs(COLUMN_BLOCK, stride=1)
-            return _transposed([blocks[starts.packs(1)[lane]] for lane in range(width)])
+            return _transposed([blocks[start] for start in lanes])
 
         return read

@@ -41,6 +41,7 @@ def machine_code(write: Writer, kinds: Sequence[ir.Type], integers: int) -> byte
     signature = ir.FunctionType(ir.VoidType(), [ir.PointerType()] * len(kinds) + [INTEGER] * integers)
     function = ir.Function(module, signature, _NAME)
     function.attributes.add("nounwind")
+    function.attributes.alignstack = 64  # or packs spilled to the stack straddle cache lines
     for pointer in function.args[: len(kinds)]:
         pointer.add_attribute("noalias")
     entry, body = function.append_basic_block(), function.append_basic_block()

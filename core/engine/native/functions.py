@@ -5,7 +5,9 @@ operations that IEEE 754 defines exactly, so every width and every machine gives
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import factorial, inf, nan, pi, sqrt
+from operator import mul
 
 from core.engine.native.control import Variable, when
 from core.engine.native.values import INTEGER, REAL, Operand, Value, fma, intrinsic, larger, smaller, where
@@ -39,10 +41,13 @@ def _split_exp(x: Value, tail: Value | None = None) -> tuple[Value, Value]:
     return rounded, fma(r * r, _polynomial(r, [1 / factorial(n) for n in range(2, 14)]), r)
 
 
-def exp_of_negative(x: Value) -> Value:
-    """exp(x) for x ≤ 0, but never below 10⁻³⁰⁰: cheaper than `exp`."""
-    rounded, p = _split_exp(larger(x, -690))
-    return fma(_two_to(rounded), p, _two_to(rounded))
+def quick_exp2(x: Value) -> Value:
+    """2ˣ for x ≤ 0, to 14 digits and never below 2⁻¹⁰⁰⁰: enough for a probability."""
+    x = larger(x, -1000)
+    rounded = x + ROUND
+    taylor = accumulate((sum(LN2) / n for n in range(1, 12)), mul, initial=1.0)
+    near_one = _polynomial(x - (rounded - ROUND), list(taylor))
+    return (near_one.bits_as(INTEGER) + (rounded.bits_as(INTEGER) << 52)).bits_as(REAL)
 
 
 def exp(x: Value, tail: Value | None = None) -> Value:

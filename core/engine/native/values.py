@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -61,6 +61,9 @@ class Value:
 
     def __neg__(self) -> Value:
         return Value(builder.get().fneg(self.code))
+
+    def __invert__(self) -> Value:
+        return self ^ -1
 
     def __abs__(self) -> Value:
         return intrinsic("fabs", self)
@@ -166,11 +169,38 @@ class Array:
         """The same entries, cut to their first `lanes`."""
         return replace(self, width=lanes)
 
+    def picked(self, index: Value) -> Array:
+        """The entries from `index` on, where each lane has an index of its own."""
+        if self.width == 1:
+            return self.at(index)
+        lanes = Value(packed(INTEGER, self.width)(list(range(self.width))))
+        return _Picked(self.pointer, self.kind, self.width, self.stride, index * self.stride + lanes)
+
     def __getitem__(self, index: Value | int) -> Value:
         return Value(builder.get().load(self.at(index).pointer, align=1, typ=packed(self.kind, self.width)))
 
     def __setitem__(self, index: Value | int, value: Operand) -> None:
         builder.get().store(spread(value, self.width, self.kind).code, self.at(index).pointer, align=1)
+
+
+@dataclass(frozen=True, eq=False)
+class _Picked(Array):
+    offsets: Any = None
+
+    def _cells(self, index: Value | int) -> Iterator[Array]:
+        numbers = Array(self.at(index).pointer, self.kind)
+        return (numbers.at(self.offsets.lane(lane)) for lane in range(self.width))
+
+    def __getitem__(self, index: Value | int) -> Value:
+        pack = packed(self.kind, self.width)(ir.Undefined)
+        for lane, cell in enumerate(self._cells(index)):
+            pack = builder.get().insert_element(pack, cell[0].code, LANE(lane))
+        return Value(pack)
+
+    def __setitem__(self, index: Value | int, value: Operand) -> None:
+        pack = spread(value, self.width, self.kind)
+        for lane, cell in enumerate(self._cells(index)):
+            cell[0] = pack.lane(lane)
 
 
 def local(size: int, width: int = 1, kind: ir.Type = REAL) -> Array:
