@@ -3,10 +3,11 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from core.analysis.matrix_maxima import matrix_maxima
 from core.analysis.memory import memory_hypothesis
 from core.analysis.potential import potential_of
 from core.analysis.report import Analysis, Hypothesis
-from core.analysis.solution import optima, solve
+from core.analysis.solution import solve
 from core.analysis.verdict import condition_3, greedy_verdict
 from core.errors import InputError
 from core.game import Game, build_game
@@ -48,7 +49,7 @@ def _analysis(game: Game, memory: AnyMemory, prove: bool) -> Analysis:
         greedy_never_optimal=None,
         greedy_reason="",
         condition_3=condition_3(game, solution),
-        coarse_q_star=_coarse_q_star(game),
+        coarse_q_star=_coarse_q_star(game, prove),
         settled=prove or (maxima.complete and equilibria.complete and potential.exists is not None),
     )
     never_optimal, reason = greedy_verdict(game, solution, analysis.bound_applies)
@@ -67,12 +68,12 @@ def _continuity(game: Game) -> Hypothesis:
     return Hypothesis("continuity", None, "The payoffs could not be proved continuous at every mix.")
 
 
-@lru_cache(maxsize=32)
-def _coarse_q_star(game: Game) -> float | None:
+def _coarse_q_star(game: Game, prove: bool) -> float | None:
     if game.spec.kind != "continuum" or game.spec.cells < 4:
         return None
     try:
         coarse = build_game(game.spec.model_copy(update={"cells": game.spec.cells // 2, "arms": None}))
     except InputError:  # the formulas may be undefined at the other grid's midpoints
         return None
-    return optima([coarse])[0][0]
+    assert coarse.matrix is not None
+    return float(coarse.value(matrix_maxima(coarse.matrix, prove).points[0]))

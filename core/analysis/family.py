@@ -27,8 +27,8 @@ class Family:
     A game's numbers are the same to the last bit whichever games are beside it.
     """
 
-    def __init__(self, games: Sequence[Game]) -> None:
-        self.game, self.count = games[0], len(games)
+    def __init__(self, games: Sequence[Game], effort: int = 1) -> None:
+        self.game, self.count, self.effort = games[0], len(games), effort
         self.trees = self.game.trees or ()
         self.arms, self.kinked = len(self.trees), is_kinked(self.trees)
         self.size = len(evaluator(self.trees).steps)
@@ -38,7 +38,12 @@ class Family:
 
     def rounds(self, most: int) -> int:
         """How many rounds of a search a game of this size can afford."""
-        return max(1, min(most, most * 400 // (self.size + self.arms**2 // 16)))
+        return max(1, min(most, most * 400 * self.effort // (self.size + self.arms**2 // 64)))
+
+    @property
+    def is_large(self) -> bool:
+        """Whether a quick search may run out of rounds."""
+        return self.size + self.arms**2 // 64 > 400
 
     @cached_property
     def sampled(self) -> np.ndarray:

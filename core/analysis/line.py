@@ -20,12 +20,10 @@ def _lead(field: Field, shares: np.ndarray, owners: np.ndarray) -> np.ndarray:
         return values[..., 1] - values[..., 0]
 
 
-def _crossings(
-    field: Field, ends: np.ndarray, owners: np.ndarray, signs: np.ndarray, rounds: int
-) -> np.ndarray:
+def _crossings(field: Field, ends: np.ndarray, owners: np.ndarray, signs: np.ndarray) -> np.ndarray:
     """In each bracket (k, 2), the first share at which the lead of arm 1 no longer has the given sign."""
     low, high, lanes = ends[:, 0], ends[:, 1], np.arange(len(ends))
-    for _ in range(rounds):
+    for _ in range(9 if len(ends) else 0):
         shares = low[:, None] + (high - low)[:, None] * _SECTIONS
         past = _lead(field, shares, owners) * signs[:, None] <= 0
         past[:, -1] = True
@@ -37,7 +35,7 @@ def _crossings(
 def line_tops(family: Family, starts: np.ndarray, owners: np.ndarray, reach: float) -> np.ndarray:
     """The top of q within `reach` of each start (k, 2)."""
     ends = (starts[:, 1:] + np.array([-reach, reach])).clip(0, 1)
-    tops = mixes(_crossings(family.marginals, ends, owners, np.ones(len(ends)), max(family.rounds(9), 4)))
+    tops = mixes(_crossings(family.marginals, ends, owners, np.ones(len(ends))))
     noise = family.noise[owners]
     gain = family.values(tops, owners) - family.values(starts, owners)
     level = np.abs(_lead(family.marginals, starts[:, 1], owners)) <= noise
@@ -69,9 +67,7 @@ def line_equilibria(family: Family, extra: np.ndarray) -> Found:
         brackets = np.vstack([brackets, dips[:, :2], dips[:, 1:3]])
         starts = np.concatenate([starts, dips[:, 3], -dips[:, 3]])
     owners = own.repeat(len(brackets))
-    roots = (
-        _crossings(family.payoffs, brackets, owners, starts, max(family.rounds(9), 4)) if len(owners) else []
-    )
+    roots = _crossings(family.payoffs, brackets, owners, starts)
     corners = [0.0] * int(signs[0] < 0) + [1.0] * int(signs[-1] > 0)
     points = cleaned(mixes(np.concatenate([corners, middles, shares[runs[real]].ravel(), roots])))
     return Found(points[distinct(points, 1e-7)], bool(real.any()))
@@ -106,7 +102,7 @@ def line_stabilities(family: Family, points: np.ndarray) -> list[Stability]:
     pushes = _lead(family.payoffs, probes, np.zeros(len(shares), dtype=int)) * sides
     pushes[np.abs(pushes) <= 4 * family.noise[0]] = 0
     nearest = np.take_along_axis(np.sign(pushes), (pushes != 0).argmax(axis=2)[..., None], axis=2)[..., 0]
-    left, right = nearest.T
-    left, right = np.where(shares == 0, right, left), np.where(shares == 1, left, right)
-    cases = [left + right == -2, left + right == 2, left * right < 0]
+    below, above = nearest[:, 0], nearest[:, 1]
+    below, above = np.where(shares == 0, above, below), np.where(shares == 1, below, above)
+    cases = [below + above == -2, below + above == 2, below * above < 0]
     return np.select(cases, ["stable", "unstable", "saddle"], "undecided").tolist()

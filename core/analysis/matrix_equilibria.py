@@ -5,11 +5,20 @@ from math import comb
 import numpy as np
 
 from core.analysis.concave import concave_equilibria
-from core.analysis.matrix_maxima import FEW_ARMS
-from core.analysis.simplex import TIE, Found, clipped, curvatures, faces, normalised, samples, symmetric
+from core.analysis.simplex import (
+    FEW_ARMS,
+    TIE,
+    Found,
+    clipped,
+    curvatures,
+    faces,
+    normalised,
+    samples,
+    symmetric,
+)
 from core.analysis.supports import ascended, in_equilibrium, listing, on_faces, polished
 
-QUICK_FACES, PROOF_FACES = 600, 70_000
+QUICK_FACES, PROOF_FACES = 600, 100_000
 
 
 def matrix_equilibria(matrix: np.ndarray, prove: bool) -> Found:
@@ -41,7 +50,7 @@ def _enumerated(matrix: np.ndarray, work: int) -> tuple[np.ndarray, bool]:
         return np.concatenate(freedoms)
 
     for size in range(1, arms + 1):
-        if (work := work - comb(arms, size)) < 0:
+        if (work := work - comb(arms, size) * (1 + arms // 32)) < 0 and size > 1:
             return np.vstack(found), False
         supports = faces(arms, size)
         freedom = examine(supports, supports)
@@ -50,7 +59,7 @@ def _enumerated(matrix: np.ndarray, work: int) -> tuple[np.ndarray, bool]:
     for supports, free in loose:
         count, size = supports.shape
         choices = faces(arms - size, free)
-        if (work := work - 3 * count * len(choices)) < 0:
+        if (work := work - count * len(choices) * (3 + arms // 32)) < 0:
             return np.vstack(found), False
         if count:
             unused = np.nonzero((supports[..., None] != np.arange(arms)).all(axis=1))[1].reshape(count, -1)

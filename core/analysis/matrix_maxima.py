@@ -4,8 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from core.analysis.branching import branch_and_bound, concave_pairs
 from core.analysis.concave import central_equilibrium, concave_equilibria
 from core.analysis.simplex import (
+    FEW_ARMS,
     TIE,
     Found,
     clipped,
@@ -20,9 +22,7 @@ from core.analysis.simplex import (
 )
 from core.analysis.supports import ascended, in_equilibrium, listing, on_faces, polished, values
 
-FEW_ARMS = 8  # up to here, every face is solved at once
 QUICK_WORK, PROOF_WORK = 300_000, 30_000_000  # matrix entries, over all the faces examined
-PROGRAM_ARMS, PROGRAM_WORK = 64, 4_000_000  # branch-and-bound nodes times arms²
 
 
 def form_of(matrices: np.ndarray) -> np.ndarray:
@@ -88,16 +88,12 @@ def _indefinite_maxima(form: np.ndarray, bend: float, prove: bool) -> tuple[Foun
         tops = tops[np.argsort(-values(form, tops), kind="stable")]
         tops = tops[distinct(tops, 1e-4)[:8]]
         points = np.vstack([points, tops, polished(form, tops)])
-        if prove and arms <= PROGRAM_ARMS:
-            tops, bound = _integer_program(form, values(form, points).max())
-            points, upper = np.vstack([points, tops, polished(form, tops)]), min(upper, bound)
+        if prove:
+            top, upper = branch_and_bound(form, points[values(form, points).argmax()], upper)
+            points = np.vstack([points, top])
     points = points[_best(form, points)]
     points = points[preferred(points, np.ones(len(points), dtype=bool))]
     return listing(form, points, complete), upper - values(form, points).max()
-
-
-def _concave_pairs(form: np.ndarray) -> np.ndarray:
-    return 2 * form - form.diagonal() - form.diagonal()[:, None] > TIE
 
 
 def _concave_faces(form: np.ndarray, work: int) -> tuple[np.ndarray, bool]:
@@ -107,7 +103,7 @@ def _concave_faces(form: np.ndarray, work: int) -> tuple[np.ndarray, bool]:
     can be grown an arm at a time.
     """
     arms = len(form)
-    follows = np.triu(_concave_pairs(form))
+    follows = np.triu(concave_pairs(form))
     level, extensions, points = faces(arms, 1), follows, np.eye(arms)
     for size in range(2, arms + 1):
         work -= extensions.sum() * (size**2 + 2 * arms)
@@ -125,35 +121,3 @@ def _concave_faces(form: np.ndarray, work: int) -> tuple[np.ndarray, bool]:
             points = points[_best(form, points)][:2048]
         level, extensions = level[concave], (extensions[parents] & follows[added])[concave]
     return points, bool(work >= 0)
-
-
-def _integer_program(form: np.ndarray, attained: float) -> tuple[np.ndarray, float]:
-    """The best equilibrium of the form that HiGHS finds within a count of nodes, and its bound on all.
-
-    The unknowns are the mix x, whether each arm is used, and the value v. No arm pays more than v, used
-    arms pay v, and two arms are used together only if the form is concave between them.
-    """
-    from scipy.optimize import Bounds, LinearConstraint, milp
-
-    arms = len(form)
-    form, attained = 100 * form, 100 * attained  # lifts our tolerance above the solver's absolute ones
-    eye, zero, one = np.eye(arms), np.zeros((arms, arms)), np.ones((arms, 1))
-    slack = form.max() - form.min(axis=1)
-    first, second = np.nonzero(np.triu(~_concave_pairs(form), 1))
-    apart = np.hstack([zero[first], eye[first] + eye[second], 0 * one[first]])
-    result = milp(
-        -np.eye(2 * arms + 1)[-1],
-        integrality=np.repeat([0, 1, 0], [arms, arms, 1]),
-        bounds=Bounds([0] * 2 * arms + [attained - 1e-3], [1] * 2 * arms + [form.max()]),
-        constraints=[
-            LinearConstraint(np.hstack([form, zero, -one]), ub=0),
-            LinearConstraint(np.hstack([-form, np.diag(slack), one]), ub=slack),
-            LinearConstraint(np.hstack([eye, -eye, 0 * one]), ub=0),
-            LinearConstraint(np.repeat([1, 0], [arms, arms + 1]), 1, 1),
-            LinearConstraint(apart, ub=1),
-        ],
-        options={"node_limit": PROGRAM_WORK // arms**2, "mip_rel_gap": 0},
-    )
-    if result.x is None or result.mip_dual_bound is None:
-        return eye[:0], np.inf
-    return clipped(result.x[None, :arms]), -result.mip_dual_bound / 100 + 1e-7

@@ -19,7 +19,7 @@ _BOUNDED: Order = (Fraction(0), Fraction(0), Fraction(0))
 
 
 class _Growth(NamedTuple):
-    """A sequence divided by e^(a·n)·nᵖ·(log n)ʳ, with `order` (a, p, r), ends up near the interval `factor`."""
+    """A sequence divided by e^(a·n)·nᵖ·(log n)ʳ tends into the interval `factor`. `order` is (a, p, r)."""
 
     factor: np.ndarray
     order: Order = _BOUNDED
@@ -42,7 +42,9 @@ def memory_hypothesis(memory: AnyMemory) -> Hypothesis:
         return Hypothesis("memory", False, "Old plays are forgotten, so the last play never stops mattering.")
     with np.errstate(all="ignore"):
         growth = fold([memory.tree], _growth)[0]
-    if growth and growth.order < (0, -1, -1):
+    if growth and 0 < abs(growth.order[0]) < 1e-12:  # rates that cancel but for rounding
+        growth = None
+    if growth and growth.order < _order(p=-1, r=-1):
         return Hypothesis("memory", False, "The weights shrink so fast that their sum Sₙ stays finite.")
     if not growth or growth.sign <= 0:
         return Hypothesis("memory", None, "For weights of this form, Sₙ → ∞ and Δₙ/Sₙ → 0 are undecided.")
@@ -53,7 +55,7 @@ def memory_hypothesis(memory: AnyMemory) -> Hypothesis:
     )
 
 
-def _exactly(value: float) -> np.ndarray:
+def _exactly(value: Fraction | float) -> np.ndarray:
     return np.full((2, 1), float(value))
 
 
@@ -74,8 +76,9 @@ def _growth(node: Node, args: list[_Growth | None]) -> _Growth | None:
 
 def _combined(node: Node, a: _Growth, b: _Growth) -> _Growth | None:
     match node.op:
-        case "min" | "max" if a.order != b.order and a.sign == b.sign == 1:
-            return a if (a.order > b.order) == (node.op == "max") else b
+        case "min" | "max" if a.order != b.order and (a if a.order > b.order else b).sign:
+            fast, slow = (a, b) if a.order > b.order else (b, a)
+            return fast if (fast.sign > 0) == (node.op == "max") else slow
         case "add" | "sub" | "min" | "max":
             order = max(a.order, b.order)
             return _Growth(operate(node.op, a.at(order), b.at(order)), order)

@@ -5,6 +5,7 @@ form a convex set, so one that is isolated is the only one.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from core.analysis.simplex import CERTIFIED, Found, curvatures, premium
 from core.formula import Evaluator, Node, gradient
 from core.formula.boxes import halved, whole
 from core.formula.interval import Bounds
-from core.formula.tree import number, substitute, symbol
+from core.formula.tree import in_order, number, substitute, symbol
 from core.game.finite import proved_continuous
 from core.scenario.games import CongestionGame, share_names
 
@@ -54,9 +55,9 @@ def _is_monotone(family: Family, marginal: bool) -> bool:
         return False
     if isinstance(game.spec, CongestionGame):
         return _links_slow_down(game.spec, family, marginal)
-    if family.size * family.arms > _WORK // 8:
-        return False
     field = gradient(value_tree(family.trees), names) if marginal else family.trees
+    if any(size > _WORK // 4 for size in accumulate(len(in_order([tree])) for tree in field)):
+        return False
     slopes = Bounds([slope for tree in field for slope in gradient(tree, names)], family.arms, game.params)
     boxes = whole(family.arms)
     for _ in range(int(np.log2(1 + _WORK // (slopes.size + family.arms**2))) - 2):

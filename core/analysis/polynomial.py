@@ -1,6 +1,6 @@
 """Exact algebra on formulas, as polynomials in the shares and in whatever parts are not polynomial."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import isfinite
 
@@ -35,7 +35,7 @@ class Algebra:
 
     def __init__(self, bindings: Mapping[str, Polynomial], work: int) -> None:
         self.bindings, self.work = dict(bindings), work
-        self._parts: dict[Hashable, int] = {}
+        self._parts: dict[object, int] = {}
 
     def expand(self, roots: Sequence[Node]) -> list[Polynomial]:
         return fold(roots, self._visit)
@@ -96,7 +96,7 @@ class Algebra:
                 return self.combine([b, jump])
         if all(number is not None and abs(number) < 1e300 for number in numbers):
             with np.errstate(all="ignore"):
-                return constant(OPERATIONS[node.op](*np.array(numbers, dtype=float)))
+                return constant(float(OPERATIONS[node.op](*np.array(numbers, dtype=float))))
         return self._part(node.op, *args)
 
 

@@ -23,7 +23,7 @@ _TERMS = 16  # a longer Φ is clearer as an integral
 
 _LINE_INTEGRAL = r"\Phi(x) = \int_0^1 \sum_{i \ge 1} x_i\,(f_i - f_0)\bigl((1 - t)\,e_0 + t\,x\bigr)\,dt"
 _BY_KIND = {
-    "congestion": r"\Phi(x) = -\frac{1}{\mathrm{demand}} \sum_{\ell} \int_0^{\mathrm{load}_\ell(x)} c_\ell(y)\,dy",
+    "congestion": r"\Phi = -\frac{1}{\mathrm{demand}} \sum_k \int_0^{\mathrm{load}_k} c_k(y)\,dy",
     "two arms": r"\Phi(x_1) = \int_0^{x_1} \bigl(f_1(t) - f_0(t)\bigr)\,dt",
     "continuum": r"\Phi(\mu) = \int V\,d\mu + \frac{1}{2} \iint W\,d\mu\,d\mu",
 }
@@ -31,7 +31,7 @@ _BY_KIND = {
 
 def potential_of(game: Game, prove: bool) -> Potential:
     """Whether some Φ has ∂Φ/∂uᵢ = fᵢ − f₀ on the simplex."""
-    arms, kind = len(game.arms), game.spec.kind
+    arms, kind = len(game.arms), str(game.spec.kind)
     if game.potential_tree is not None:
         return Potential(
             True, "The payoffs are defined by a potential.", rf"\Phi = {latex(game.potential_tree)}"
@@ -123,7 +123,7 @@ def _algebra(params: Mapping[str, float], arms: int, work: int, on_simplex: bool
 
 
 def _has_no_curl(game: Game, work: int) -> bool:
-    """Whether ∂ⱼ(fᵢ − f₀) = ∂ᵢ(fⱼ − f₀) identically. Writing x0 as 1 − Σ xᵢ is costly, so it is tried second."""
+    """Whether ∂ⱼ(fᵢ − f₀) = ∂ᵢ(fⱼ − f₀) identically. Writing x0 as 1 − Σ xᵢ is costly, so it comes last."""
     trees, arms = game.trees or (), len(game.arms)
     if len(evaluator(trees).steps) * arms > work:
         return False

@@ -34,6 +34,10 @@ class _Proof:
         self.payoffs = self.bounds(list(family.trees))
         self.work, self.cost = WORK, self.payoffs.size + 8 * family.arms
 
+    @property
+    def search_cost(self) -> int:
+        return self.family.rounds(20) * (self.cost * _OVERHEAD + 16 * self.family.arms**2)
+
     def bounds(self, trees: list[Node]) -> Bounds:
         return Bounds(trees, self.family.arms, self.family.game.params)
 
@@ -75,7 +79,7 @@ class _Proof:
             urgency[waiting] = -np.inf
             boxes, urgency = np.hstack([boxes, parts]), np.append(urgency, self.urgency(parts))
             boxes, urgency = boxes[:, urgency > -np.inf], urgency[urgency > -np.inf]
-        if len(waiting):
+        if len(waiting) and not self.family.is_large:
             self.search(boxes[:, waiting[np.argsort(-urgency[waiting], kind="stable")[:batch]]])
         return boxes, urgency
 
@@ -143,7 +147,7 @@ class _Maxima(_Proof):
         own = np.zeros(len(starts), dtype=int)
         tops = climbed(self.family, starts, own, float(widths(boxes).max()))
         values = self.family.values(tops, own)
-        self.work -= 20 * self.cost * _OVERHEAD
+        self.work -= self.search_cost
         if values.max() > self.best + 10 * TIE * self.unit:
             self.unit = max(self.unit, float(values.max() - self.best) / 2)  # the samples missed a peak
             order = preferred(tops, values >= values.max() - TIE * self.unit)
@@ -205,7 +209,7 @@ class _Equilibria(_Proof):
         return ~self.explained(boxes) & (urgency > 1e-10)
 
     def search(self, boxes: np.ndarray) -> None:
-        self.work -= 20 * self.cost * _OVERHEAD
+        self.work -= self.search_cost
         if self.family.arms == 2:
             points = np.vstack(
                 [self.found.points, centres(boxes), *np.stack([boxes[::-1, :, 0], boxes[..., 1]], -1)]
@@ -218,7 +222,7 @@ class _Equilibria(_Proof):
 
 
 def proved_equilibria(family: Family, found: Found) -> Found:
-    """`found`, with any equilibria that it missed, and marked complete if the rest of the simplex has none."""
+    """`found` with any equilibria that it missed, marked complete if the rest of the simplex has none."""
     proof = _Equilibria(family, found)
     boxes, _ = proof.run()
     return replace(proof.found, complete=not proof.found.continuum and bool(proof.explained(boxes).all()))

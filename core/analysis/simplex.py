@@ -10,6 +10,7 @@ import numpy as np
 # Tolerances on payoffs are fractions of a game's `unit`.
 TIE = 1e-11  # values this close are equal
 CERTIFIED = 1e-6  # Q* is certified when its upper bound is this close
+FEW_ARMS = 8  # up to here, every face of a matrix game is solved, for many games at once
 LISTED = 256  # the most maximisers or equilibria that a report holds
 
 _DENOMINATOR = 2**10 * 3**2 * 5**3 * 7 * 11 * 13
@@ -114,7 +115,7 @@ def faces(arms: int, size: int) -> np.ndarray:
 
 @lru_cache(maxsize=16)
 def samples(arms: int, count: int) -> np.ndarray:
-    """About `count` fixed points: the centre, a lattice with the vertices, and random ones if it is coarse."""
+    """About `count` fixed points: the centre, a lattice, and random ones if the lattice is coarse."""
     steps = 1
     while comb(steps + arms, arms - 1) <= count:
         steps += 1

@@ -11,12 +11,12 @@ from core.analysis.climb import listed_maxima, searched
 from core.analysis.family import Family
 from core.analysis.line import line_equilibria, line_stabilities
 from core.analysis.matrix_equilibria import matrix_equilibria
-from core.analysis.matrix_maxima import FEW_ARMS, face_maxima, form_of, matrix_maxima
+from core.analysis.matrix_maxima import face_maxima, form_of, matrix_maxima
 from core.analysis.monotone import concave_maximum, only_equilibrium
 from core.analysis.newton import drifted, merged, seeds, solved
 from core.analysis.proof import proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
-from core.analysis.simplex import CERTIFIED, LISTED, TIE, Found, normalised, unit_of
+from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, unit_of
 from core.analysis.stability import stabilities
 from core.analysis.supports import values
 from core.game import Game
@@ -49,7 +49,7 @@ def solve(game: Game, prove: bool) -> Solution:
     quick = solve(game, False) if prove else None
     if game.matrix is not None:
         return _solve_matrix(game.matrix, quick)
-    return _solve_formulas(Family([game]), quick)
+    return _solve_formulas(Family([game], effort=6 if prove else 1), quick)
 
 
 def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
@@ -73,14 +73,23 @@ def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
 def _solve_formulas(family: Family, quick: Solution | None) -> Solution:
     """The quick solution, or given that, the proved one."""
     if quick:
-        maxima = concave_maximum(family, quick.maxima) or proved_maxima(family, quick.maxima)
-        found = only_equilibrium(family, quick.equilibria) or proved_equilibria(family, quick.equilibria)
+        maxima, found = quick.maxima, quick.equilibria
+        if family.is_large:
+            better, found = _maxima(family), _equilibria(family)
+            if family.game.value(better.points[0]) > quick.q_star + 10 * TIE * quick.unit:
+                maxima = better
+        maxima = concave_maximum(family, maxima) or proved_maxima(family, maxima)
+        found = only_equilibrium(family, found) or proved_equilibria(family, found)
     else:
-        tops, heights = searched(family)
-        maxima, found = listed_maxima(family, tops[0, heights[0] > -np.inf]), _equilibria(family)
+        maxima, found = _maxima(family), _equilibria(family)
     q_star = float(family.values(maxima.points[:1], np.zeros(1, dtype=int))[0])
     unit = max(float(family.units[0]), (q_star - quick.q_star) / 2 if quick else 0)
     return Solution(q_star, maxima, found, _stabilities(family, found.points), unit)
+
+
+def _maxima(family: Family) -> Found:
+    tops, heights = searched(family)
+    return listed_maxima(family, tops[0, heights[0] > -np.inf])
 
 
 def _equilibria(family: Family) -> Found:
@@ -120,9 +129,9 @@ def optima(games: Sequence[Game]) -> list[tuple[float, np.ndarray]]:
     kinds = defaultdict(list)
     for index, game in enumerate(games):
         kinds[game.trees if game.matrix is None else len(game.matrix)].append(index)
-    results = {}
+    results: dict[int, tuple[float, np.ndarray]] = {}
     for indices in kinds.values():
-        size = max(1, 256 // len(games[indices[0]].arms) ** 2 * 2)
+        size = max(1, 512 // games[indices[0]].spec.arm_count ** 2)
         for start in range(0, len(indices), size):
             batch = indices[start : start + size]
             results.update(zip(batch, _optima([games[index] for index in batch]), strict=True))

@@ -5,11 +5,13 @@ Matrices here are `normalised`.
 
 import numpy as np
 
-from core.analysis.simplex import LISTED, TIE, Found, cleaned, clipped, distinct, premium
+from core.analysis.simplex import FEW_ARMS, LISTED, TIE, Found, cleaned, clipped, distinct, premium
 
 
 def times(matrices: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The payoffs (..., k, arms) at `points`, with the same rounding however many games are stacked."""
+    if matrices.shape[-1] > FEW_ARMS:
+        return points @ matrices.swapaxes(-1, -2)
     return np.einsum("...ij,...kj->...ki", matrices, points)
 
 

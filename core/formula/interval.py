@@ -1,7 +1,7 @@
 """Interval arithmetic: bounds on a formula that hold at every point of a box.
 
-An interval is an array of shape (2, boxes), its lower ends and then its upper ends. Each result is widened
-by more than its rounding error. Parts of a formula that hold no variable are the floats that they evaluate to.
+An interval is an array of shape (2, boxes): its lower ends, then its upper ends. Each result is widened by
+more than its rounding error. A part of a formula without shares counts as the float that it evaluates to.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -97,7 +97,7 @@ _RULES: dict[str, Callable[..., np.ndarray]] = {
 
 
 def operate(op: str, *args: np.ndarray) -> np.ndarray:
-    """Bounds on `op` wherever it is defined within the intervals `args`. Call it with NumPy's warnings off."""
+    """Bounds on `op` wherever it is defined within `args`. Call it with NumPy's warnings off."""
     result = _RULES[op](*args)
     if op not in _EXACT:
         result = result + np.abs(result) * (_OUTWARD * (1 if op in ("add", "sub") else 8) * _EPSILON)

@@ -62,7 +62,7 @@ def proved_continuous(game: Game) -> bool:
     return proved
 
 
-def _doubtful(bounds: Bounds, boxes: Array) -> Array:
+def _doubtful(bounds: Bounds, boxes: Array) -> np.ndarray:
     low, high, regular = bounds.on(boxes)
     return ~(regular & (np.maximum(-low, high) <= limits.PAYOFF).all(axis=1))
 

@@ -1,0 +1,149 @@
+"""Nonlinear games, against closed forms and dense grids."""
+
+import numpy as np
+import pytest
+from pytest import approx
+
+from core.analysis import analyze, proof
+from core.game import build_game
+from tests.analysis.cases import formulas, grid, matrix, points, random_formula, same_points, scenario
+
+
+@pytest.mark.parametrize("seed", range(18))
+def test_no_point_of_a_grid_beats_q_star(seed):
+    random, arms = np.random.default_rng(seed), 2 + seed % 3
+    typed = formulas(*(random_formula(random, arms, 2) for _ in range(arms)))
+    game, analysis = build_game(typed.game), analyze(typed)
+    assert analysis.certified and game.value(analysis.maximizers) == approx(analysis.q_star, abs=1e-9)
+    best = game.value(grid(arms, {2: 20_000, 3: 250, 4: 45}[arms])).max()
+    assert best <= analysis.q_star_upper <= analysis.q_star + 2e-6 * game.scale
+    assert game.payoffs(points(analysis)).max(axis=1) == approx(
+        [e.value for e in analysis.equilibria], abs=1e-7
+    )
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_matrix_game_in_disguise_gives_the_same_analysis(seed):
+    arms = 2 + seed % 3
+    table = np.random.default_rng(seed).normal(size=(arms, arms)) + np.eye(arms)
+    rows = [" + ".join(f"({entry})*x{arm}" for arm, entry in enumerate(row)) for row in table]
+    exact, found = analyze(matrix(table)), analyze(formulas(*(f"log(exp({row}))" for row in rows)))
+    assert found.certified and found.maximizers_complete and found.equilibria_complete
+    assert found.q_star == approx(exact.q_star) and same_points(found.maximizers, exact.maximizers, 1e-8)
+    assert same_points(points(found), points(exact), 1e-8)
+    assert [e.stability for e in found.equilibria] == [e.stability for e in exact.equilibria]
+
+
+@pytest.mark.parametrize("peak", [[0.31416], [0.31416, 0.2718], [0.31416, 0.2718, 0.1414]])
+def test_the_proof_finds_a_peak_that_is_a_thousandth_wide(peak):
+    distance = " + ".join(f"(x{arm} - {share})^2" for arm, share in enumerate(peak, start=1))
+    typed = formulas(*["1"] * len(peak), f"20exp(-({distance})/0.0002^2)")
+    assert not analyze(typed, prove=False).certified
+    analysis = analyze(typed)
+    assert analysis.certified and analysis.q_star == approx(1 + 19 * peak[-1], abs=1e-5)
+    assert analysis.maximizers[0, 1:] == approx(peak, abs=1e-5)
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1, 0), (1e-6, 0), (1e6, 0), (1, 1e5), (1e-6, -0.1)])
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (0, 1, 2), (2, 0, 1)])
+def test_scaling_shifting_and_relabelling_change_nothing(scale, shift, order):
+    gains = np.array(order) + 1
+    analysis = analyze(formulas(*(f"a*{g}*x{arm}^2 + b" for arm, g in enumerate(gains)), a=scale, b=shift))
+    assert analysis.certified and (analysis.q_star - shift) / scale == approx(len(order))
+    used = np.indices((2,) * len(order)).reshape(len(order), -1).T[1:] / np.sqrt(gains)
+    assert analysis.equilibria_complete and same_points(
+        points(analysis), used / used.sum(axis=1)[:, None], 1e-7
+    )
+    for equilibrium in analysis.equilibria:
+        expected = {1: "stable", 2: "saddle", len(order): "unstable"}[np.count_nonzero(equilibrium.point)]
+        assert equilibrium.stability == expected
+
+
+@pytest.mark.parametrize("prove", [False, True])
+@pytest.mark.parametrize(
+    ("payoffs", "q_star", "maximizers"),
+    [
+        (["sqrt(x)", "sqrt(1 - x)"], 0.5**0.5, [[0.5, 0.5]]),
+        (["-(x - 0.2)^2*(x - 0.7)^2"] * 2, 0, [[0.3, 0.7], [0.8, 0.2]]),
+        (["-abs(x - 1/pi)"] * 2, 0, [[1 - 1 / np.pi, 1 / np.pi]]),
+        (["-xlogx(x0) - xlogx(x1) - xlogx(x2)"] * 3, np.log(3), [[1 / 3] * 3]),
+        (["min(1, 4 - 8x0)", "min(0.8, 3 - 9x1)", "0.2"], 97 / 150, [[3 / 8, 11 / 45, 137 / 360]]),
+        (["x1^2", "x0^2", "-sqrt(1 - x0 - x1)"], 0.25, [[0.5, 0.5, 0]]),
+    ],
+)
+def test_roots_kinks_faces_and_equal_peaks(payoffs, q_star, maximizers, prove):
+    analysis = analyze(formulas(*payoffs), prove)
+    assert analysis.q_star == approx(q_star, abs=1e-11) and same_points(analysis.maximizers, maximizers, 1e-8)
+    assert analysis.certified == analysis.maximizers_complete == prove and not analysis.maximizers_continuum
+
+
+@pytest.mark.parametrize(
+    "payoff", [["min(1, 3x, 3 - 3x)"] * 2, ["-((x1 - 0.3)^2 + (x2 - 0.3)^2 - 0.04)^2"] * 3]
+)
+def test_a_continuum_is_reported_and_never_called_complete(payoff):
+    analysis = analyze(formulas(*payoff))
+    assert analysis.certified and analysis.maximizers_continuum and analysis.equilibria_continuum
+    assert not analysis.maximizers_complete and not analysis.equilibria_complete
+    assert analysis.greedy_never_optimal is False
+
+
+def test_a_flat_top_is_no_continuum():
+    analysis = analyze(formulas(*["1 - (x - 0.4)^6"] * 2))
+    assert not analysis.maximizers_continuum and same_points(analysis.maximizers, [[0.6, 0.4]], 5e-3)
+
+
+@pytest.mark.parametrize(
+    ("lead", "expected"),
+    [
+        ("(x - 1/pi)^2", {1 / np.pi: "saddle", 1: "stable"}),
+        ("(x - 1/pi)^2 - 1e-8", {1 / np.pi - 1e-4: "stable", 1 / np.pi + 1e-4: "unstable", 1: "stable"}),
+        ("(x - 1/pi)^2 + 1e-8", {1: "stable"}),
+        ("(0.3 - x)^3", {0.3: "stable"}),
+        ("x^2", {0: "unstable", 1: "stable"}),
+    ],
+)
+def test_payoffs_that_touch_or_barely_cross(lead, expected):
+    found = {e.point[1]: e.stability for e in analyze(formulas("0", lead), prove=False).equilibria}
+    assert sorted(found) == approx(sorted(expected), abs=1e-7)
+    assert [found[share] for share in sorted(found)] == list(expected.values())
+
+
+def test_the_verdict_waits_for_the_proof():
+    typed = formulas("x^2", "3(1 - x)")
+    assert (
+        analyze(typed, prove=False).greedy_never_optimal is None and not analyze(typed, prove=False).settled
+    )
+    assert analyze(typed).greedy_never_optimal and analyze(typed).condition_3 and analyze(typed).settled
+
+
+def test_when_the_work_runs_out_the_bracket_still_holds(monkeypatch):
+    monkeypatch.setattr(proof, "WORK", 100_000)
+    typed = formulas("sin(9x1) + x2", "cos(7x2)*x0 + 1", "sin(5x3 + x0)", "cos(11x0)*x1")
+    analysis = analyze(typed)
+    assert not (analysis.certified or analysis.maximizers_complete or analysis.equilibria_complete)
+    assert analysis.q_star_upper > analysis.q_star >= build_game(typed.game).value(grid(4, 40)).max()
+
+
+def test_many_crowded_arms_are_certified_by_concavity():
+    slopes = np.arange(1, 41)
+    analysis = analyze(formulas(*(f"-{slope}x{arm}^2" for arm, slope in enumerate(slopes))))
+    shares = slopes**-0.5 / (slopes**-0.5).sum()
+    assert analysis.certified and analysis.maximizers_complete and analysis.equilibria_complete
+    assert same_points(analysis.maximizers, [shares]) and same_points(points(analysis), [shares])
+
+
+def test_a_network_with_shared_links_is_certified_by_concavity():
+    links = {f"{side}{k}": f"{k + 1} + {9 - k}x^4" for side in "ab" for k in range(3)}
+    analysis = analyze(
+        scenario("congestion", links=links, routes=[[f"a{i}", f"b{j}"] for i in range(3) for j in range(3)])
+    )
+    stage = analyze(formulas(*(f"-{k + 1} - {9 - k}x{k}^4" for k in range(3))))
+    assert analysis.certified and analysis.q_star == approx(2 * stage.q_star)
+    assert analysis.maximizers_continuum and analysis.equilibria_continuum
+    assert analysis.equilibria[0].value == approx(2 * stage.equilibria[0].value)
+
+
+def test_payoffs_that_jump_leave_the_theorem_undecided():
+    analysis = analyze(scenario("potential", phi="-abs(x1 - 0.3)", size=2))
+    assert analysis.hypotheses[0].holds is analysis.bound_applies is analysis.greedy_never_optimal is None
+    assert analysis.q_star <= 0.3 <= analysis.q_star_upper
