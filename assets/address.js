@@ -132,6 +132,11 @@
         commons.restoreFocus();
       },
 
+      uploaded(contents) {
+        if (contents) commons.act(["open_file", contents]);
+        return null; // so that the same file can be opened again
+      },
+
       accepted(accepted) {
         if (accepted.revision !== state.revisions.draft) return;
         fragment = accepted.fragment;

@@ -81,6 +81,7 @@
     }, 50);
 
   document.addEventListener("change", ({ target }) => {
+    if (target.id === "choose-family" && !target.value) return void (document.getElementById("edit-game").open = true);
     if (target.dataset.action) return commons.act([...JSON.parse(target.dataset.action), target.value]);
     editing = null;
     flush();

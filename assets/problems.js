@@ -40,6 +40,7 @@
     const control = controlFor(field);
     const inView = control && (!control.closest("aside") || document.body.matches(".with-controls:not(.presenting)"));
     document.body.classList.toggle("out-of-date", Boolean(field) && Object.keys(revisions).length > 0);
+    document.querySelector("dialog[open]")?.close(); // it would cover the message
     if (!inView) return commons.notify(field ? `${field}: ${cause}` : cause);
 
     shown.message = commons.element("div", { id: "problem-message", className: "problem", role: "alert" }, cause);

@@ -11,7 +11,7 @@ from core.scenario.files import to_toml
 from dashboard import wording
 from dashboard.figures import style
 from dashboard.figures.landscape import landscape
-from dashboard.figures.time_plots import TimeView, time_plots
+from dashboard.figures.time_plots import TimeView, shades_caption, time_plots
 
 
 def report(result: Result, analysis: Analysis, view: TimeView) -> str:
@@ -28,7 +28,7 @@ def report(result: Result, analysis: Analysis, view: TimeView) -> str:
         headline=wording.headline(result, game),
         coverage=wording.coverage(analysis),
         scene=scene,
-        bands=wording.bands(result),
+        bands=shades_caption(figures[1], result),
         table=wording.results_table(result, game),
         table_caption=wording.results_caption(result, game),
         findings=wording.findings(analysis, game),

@@ -11,6 +11,7 @@ from core.game import Game
 from core.game.model import sample_points
 from core.result import Result, StrategyResult
 
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LISTED = 8  # the most maximisers or equilibria that are written out
 
 
@@ -27,7 +28,19 @@ def amount(value: float, unit: float = 0.0, digits: int = 4) -> str:
     if abs(value) <= 1e-12 * unit:
         return "0"
     extra = max(0, math.floor(math.log10(abs(value) / unit))) if unit else 0
-    return f"{value:.{min(digits + extra, 16)}g}".replace("-", "−")
+    rounded = f"{value:.{min(digits + extra, 16)}g}"
+    mantissa, _, power = rounded.partition("e")
+    if power and 0 < int(power) < 9:
+        mantissa, power = f"{float(rounded):,.0f}", ""
+    return mantissa.replace("-", "−") + (f"×10{str(int(power)).translate(_RAISED)}" if power else "")
+
+
+def in_column(value: float, unit: float) -> str:
+    """A table's entry: the same decimals all the way down, but a small value keeps two figures."""
+    decimals = 4 - math.floor(math.log10(unit))
+    if 0 <= decimals <= 6 and 10.0**-decimals <= abs(value) < 1e9:
+        return f"{value:.{decimals}f}".replace("-", "−")
+    return amount(value, unit, 2 if abs(value) < 1e-4 * unit else 5)
 
 
 def percent(share: float) -> str:
@@ -165,7 +178,7 @@ def results_table(result: Result, game: Game) -> list[list[str]]:
     """A header, then each strategy's means at the last step reached."""
     unit = payoff_unit(game)
     rows = [
-        [s.name, mix(s.shares.mean[-1], game), amount(s.average.mean[-1], unit), amount(s.gap.mean[-1], unit)]
+        [s.name, mix(s.shares.mean[-1], game), *(in_column(q.mean[-1], unit) for q in (s.average, s.gap))]
         for s in result.strategies
     ]
     return [["Strategy", "Shares", "Average", "Gap"], *rows]
@@ -176,10 +189,3 @@ def results_caption(result: Result, game: Game) -> str:
     caption = f"After {result.steps[-1]:,} steps" + f", as means of {replicas:,} runs" * (replicas > 1) + "."
     listed = len(game.arms) <= 6 and game.spec.kind != "continuum"
     return caption + f" Shares: {' · '.join(game.arms)}." * listed
-
-
-def bands(result: Result) -> str:
-    """What the lines and shades of the time plots are."""
-    replicas = [strategy.replicas for strategy in result.strategies]
-    random = f"Random strategies: median and 10–90% band of {max(replicas):,} runs. " * (max(replicas) > 1)
-    return random + "Shade around a single run: its range between records." * (min(replicas) == 1)

@@ -44,7 +44,7 @@ def _typeset(node: Node, args: list[_Set]) -> _Set:
         case "div":
             return _Set(rf"\frac{{{a.text}}}{{{b.text}}}", _FRACTION)
         case "pow":
-            return _Set(f"{{{a.within(_ATOM)}}}^{{{b.text}}}", _POWER)
+            return _Set(f"{a.within(_ATOM)}^{{{b.text}}}", _POWER)
         case "sqrt":
             return _Set(rf"\sqrt{{{a.text}}}", _POWER)
         case "abs":

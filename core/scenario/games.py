@@ -132,7 +132,7 @@ class MatrixGame(GameSpec):
     kind: Literal["matrix"] = "matrix"
     matrix: Annotated[tuple[Row, ...], up_to(limits.ARMS), Listed]
     offset: Annotated[Row | None, BeforeValidator(blank_is_none)] = Field(
-        default=None, title="Offset", description="One an arm, or empty"
+        default=None, title="Offset", description="None, or one an arm"
     )
 
     @property

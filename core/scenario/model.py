@@ -37,7 +37,7 @@ class Scenario(Model):
     )
     seed: Annotated[Whole, Field(ge=0, le=limits.SEED)] = Field(default=1, title="Seed")
     start: Annotated[Mix | None, BeforeValidator(blank_is_none)] = Field(
-        default=None, title="Start x̄₀", description="One share an arm; empty is uniform"
+        default=None, title="Start x̄₀", description="Even, or say 0.9, 0.1"
     )
     start_weight: Annotated[Number, Field(ge=0, le=1e15)] = Field(
         default=0.0, title="Start weight S₀", description="How many plays the start counts for"

@@ -63,7 +63,7 @@ class Greedy(Strategy):
 
     title = "Greedy"
     kind: Literal["greedy"] = "greedy"
-    ties: Literal["highest", "lowest", "random"] = Field(default="highest", title="Ties go to")
+    ties: Literal["highest", "lowest", "random"] = Field(default="highest", title="Arm on a tie")
 
     def _describe(self) -> str:
         return self.title if self.ties == "highest" else f"Greedy, {self.ties} ties"
@@ -137,7 +137,7 @@ class Score(Strategy):
         title="Score", description="A formula in x0, x1, …, f0, f1, … and n"
     )
     beta: Annotated[_Beta | None, BeforeValidator(blank_is_none)] = Field(
-        default=None, title="Sharpness β", description="Empty plays the best score"
+        default=None, title="Sharpness β", description="None, or a number"
     )
 
     def trees(self, game: GameSpec) -> list[Node]:
@@ -174,7 +174,7 @@ class Blocks(Strategy):
     title = "Growing blocks"
     kind: Literal["blocks"] = "blocks"
     order: Annotated[ArmNumbers | None, BeforeValidator(blank_is_none)] = Field(
-        default=None, title="Order", description="Arm numbers; empty is all arms"
+        default=None, title="Order", description="All arms, or say 1, 0"
     )
     ratio: Annotated[Number, Field(ge=1, le=limits.STEPS)] = Field(
         default=2.0, title="Ratio", json_schema_extra={"slider": [1, 5, 0.05]}

@@ -11,7 +11,7 @@ from dashboard import widgets, wording
 from dashboard.explore import summary
 from dashboard.explore.run import carry_on
 from dashboard.figures.landscape import landscape
-from dashboard.figures.time_plots import TimeView, time_plots
+from dashboard.figures.time_plots import TimeView, shades_caption, time_plots
 from dashboard.report import report
 from dashboard.server import jobs
 from dashboard.shell.draft import Draft, scenario_of
@@ -124,7 +124,7 @@ def draw(draft: Draft, options: Any, request: Any, receipt: Any) -> dict[str, An
         + " Click to start elsewhere." * scene.figure["layout"].get("clickanywhere", False),
         "time_plots": plots,
         "legend": summary.legend(result),
-        "bands": wording.bands(result),
+        "bands": shades_caption(plots, result),
         "results": summary.results(result, game),
         "findings": widgets.findings(wording.findings(run.analysis, game)),
     }

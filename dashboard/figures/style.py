@@ -38,7 +38,7 @@ _USUAL_PEN = {
     "marginal": 2,
     "logit": 3,
     "best_sequence": 4,
-    "blocks": 4,
+    "blocks": 2,
     "tracking": 5,
 }
 
@@ -121,6 +121,8 @@ def axis(title: str = "", **extra: Any) -> dict[str, Any]:
         "title": {"text": title, "standoff": 6},
         "gridcolor": GRID,
         "zeroline": False,
+        "ticks": "",
+        "ticklabelstandoff": 3,
         "fixedrange": True,
         "exponentformat": "power",
         "type": "linear",

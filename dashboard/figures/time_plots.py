@@ -1,5 +1,6 @@
 """The shares, the running average and the gap, one above the other on a shared step axis."""
 
+import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -22,6 +23,7 @@ class TimeView:
     log_gap: bool = False
     single_runs: bool = False
     panels: tuple[str, ...] = ("shares", "average", "gap")
+    theory: bool = True  # whether the best mix and Q* are marked
 
 
 @dataclass
@@ -29,7 +31,7 @@ class _Panel:
     traces: list[Trace]
     yaxis: dict[str, Any]
     title: str = ""  # above the panel
-    tag: str = ""  # inside it
+    tag: str = ""  # beside it
     level: tuple[str, float] | None = None  # the label and height of a line from theory
     height: float = 1.0
     optimal_strip: list[Trace] = field(default_factory=list)
@@ -48,6 +50,17 @@ def time_plots(
         "gap": drawing.gap,
     }
     return _stack([panel for name in view.panels for panel in builders[name]()], result, view)
+
+
+def shades_caption(figure: Figure, result: Result) -> str:
+    """What the shades in these time plots are."""
+    replicas = max(strategy.replicas for strategy in result.strategies)
+    meanings = {
+        "band": f"Random strategies: the median and the 10–90% band of {replicas:,} runs.",
+        "range": "The shade around a single run is how far it swings between records.",
+    }
+    drawn = {trace.get("meta") for trace in figure["data"]}
+    return " ".join(meaning for shade, meaning in meanings.items() if shade in drawn)
 
 
 def uses_heat_maps(game: Game) -> bool:
@@ -73,10 +86,10 @@ class _Drawing:
             traces = self._curves("shares", lambda values, arm=arm: values[..., arm], percent=True)
             ticks = [0, 0.5, 1] if len(arms) == 1 else [0, 0.5]
             yaxis = style.axis(range=[-0.04, 1.04], tickvals=ticks, tickformat=".0%")
-            level = ("best", float(optimal[arm]))
-            tag = style.plain(game.arms[arm], 24) if len(arms) > 1 else ""
+            level = ("best" * (len(arms) == 1), float(optimal[arm]))
+            tag = _wrapped(game.arms[arm]) if len(arms) > 1 else ""
             panels.append(_Panel(traces, yaxis, tag=tag, level=level, height=max(1 / len(arms), 0.42)))
-        of_whom = style.plain(game.arms[1], 24) if len(arms) == 1 else "each arm"
+        of_whom = style.plain(game.arms[1], 24) if len(arms) == 1 else "each arm; dotted: best mix"
         panels[0].title = f"<b>Share</b> of plays x̄<sub>n</sub> on {of_whom}"
         return panels
 
@@ -84,7 +97,9 @@ class _Drawing:
         kept = spread_out(self.result.steps, _HEAT_COLUMNS, self.view.log_steps)
         steps = self.result.steps[kept]
         edges = style.typed(np.r_[0.9, steps + 0.1])
-        places = style.typed(getattr(game.spec, "midpoints", np.arange(len(game.arms))))
+        arms, spec = len(game.arms), game.spec
+        places = style.typed(spec.midpoints if spec.kind == "continuum" else np.arange(arms))
+        ticks = [part * spec.length / 4 if spec.kind == "continuum" else part * arms // 4 for part in (1, 3)]
         ends = [strategy.shares.mean[-1].max() for strategy in self.result.strategies]
         shared = {"type": "heatmap", "y": places, "zmin": 0, "zmax": 1.2 * max(optimal.max(), *ends)}
         shared |= {"showscale": False, "hovertemplate": "%{y:.3~g}: %{z:.1%}<extra></extra>"}
@@ -97,8 +112,10 @@ class _Drawing:
         for strategy in self.result.strategies:
             shares = style.typed(strategy.shares.mean[kept].T)
             heat = {"x": edges, "z": shares, "colorscale": style.shading(self.pens[strategy.id])}
-            panel = _Panel([shared | heat], style.axis(showgrid=False, nticks=4), height=0.65)
-            panel.tag, panel.optimal_strip = style.plain(strategy.name, 24), [shared | best]
+            panel = _Panel(
+                [shared | heat], style.axis(showgrid=False, tickvals=ticks, tickformat=".3~g"), height=0.65
+            )
+            panel.tag, panel.optimal_strip = _wrapped(strategy.name), [shared | best]
             panels.append(panel)
         where = "place s" if game.spec.kind == "continuum" else "arm"
         panels[0].title = f"<b>Share</b> of plays x̄<sub>n</sub> on each {where}"
@@ -142,7 +159,9 @@ class _Drawing:
             random = strategy.replicas > 1
             low, high = (series.low, series.high) if random else (series.run_min[0], series.run_max[0])
             if random or _swings(centre, pick(low), pick(high)):
-                behind.append(style.band(steps, pick(low), pick(high), pen))
+                behind.append(
+                    style.band(steps, pick(low), pick(high), pen, meta="band" if random else "range")
+                )
             if random and self.view.single_runs:
                 behind += [style.line(steps, pick(run), Pen(pen.color), width=0.7) for run in series.runs]
             curve = style.line(steps, centre, pen, strategy.name, legendgroup=strategy.id)
@@ -170,6 +189,12 @@ class _Drawing:
         return [float(low - margin), float(high + margin)]
 
 
+def _wrapped(name: str) -> str:
+    return "<br>".join(map(style.plain, textwrap.wrap(name, 10, max_lines=2, placeholder="…"))).replace(
+        "<br>…", "…"
+    )
+
+
 def _swings(centre: Array, low: Array, high: Array) -> bool:
     """Whether a run strays visibly, between two records, from the straight line that joins them."""
     ends = np.stack([centre[:-1], centre[1:]])
@@ -192,13 +217,13 @@ def _stack(panels: list[_Panel], result: Result, view: TimeView) -> Figure:
         if panel.title:
             notes.append(style.label(panel.title, 0, top, xanchor="left", yanchor="bottom", **on_paper))
         if panel.tag:
-            corner = {"xanchor": "right", "yanchor": "top", "bgcolor": style.PAPER, "opacity": 0.85}
-            notes.append(style.label(panel.tag, 0.95 if has_strip else 1, top, **corner, **on_paper))
-        if panel.level:
+            side = {"xanchor": "left", "yanchor": "middle", "align": "left", "xshift": 2}
+            notes.append(style.label(panel.tag, 1, (top + bottom) / 2, **side, **on_paper))
+        if panel.level and view.theory:
             text, height = panel.level
             panel.traces.append(style.line([1, max(last, 2)], [height] * 2, style.THEORY, width=1.3))
             beside = {"xref": "x domain", "yref": name, "xanchor": "left", "xshift": 2}
-            notes.append(style.label(text, 1, height, **beside))
+            notes += [style.label(text, 1, height, **beside)] if text else []
         in_legend = {} if number == len(panels) else {"showlegend": False}
         traces += [trace | in_legend | {"yaxis": name} for trace in panel.traces]
         traces += [trace | {"xaxis": "x2", "yaxis": name} for trace in panel.optimal_strip]
@@ -212,7 +237,7 @@ def _stack(panels: list[_Panel], result: Result, view: TimeView) -> Figure:
     return style.figure(
         traces,
         annotations=notes,
-        margin={"l": 52, "r": 16 if has_strip else 40, "t": 26, "b": 42},
+        margin={"l": 52, "r": 76 if panels[0].tag else 40, "t": 26, "b": 42},
         hovermode="x unified",
         dragmode="zoom",
         uirevision=f"{last} {view.log_steps}",

@@ -6,7 +6,7 @@ from typing import Any
 from core import limits
 from core.errors import InputError, quoted
 from core.formula.names import can_name_param
-from core.scenario import catalogue
+from core.scenario import Scenario, catalogue, files
 from core.scenario.fields import Model, read_number
 from core.scenario.kinds import MEMORIES, STRATEGIES
 from core.scenario.model import free_id
@@ -14,15 +14,25 @@ from dashboard.figures import triangle
 from dashboard.shell import arms
 from dashboard.shell.conversion import change_kind
 from dashboard.shell.draft import Draft, draft_of
+from dashboard.shell.uploads import uploaded_bytes
 
 _CLICK_WEIGHT = 30  # enough for a run to leave from the clicked point, and not from a corner
 
 
+def _replace(draft: Draft, scenario: Scenario) -> None:
+    draft.clear()
+    draft.update(draft_of(scenario))
+
+
 def choose_family(draft: Draft, name: str) -> None:
-    if name:
-        chosen = draft_of(catalogue.family(name))
-        draft.clear()
-        draft.update(chosen)
+    _replace(draft, catalogue.family(name))
+
+
+def open_file(draft: Draft, upload: str) -> None:
+    try:
+        _replace(draft, files.from_toml(files.decode(uploaded_bytes(upload))))
+    except InputError as error:
+        raise InputError("", f"The file was not opened. {error}") from None
 
 
 def _fresh(model: type[Model]) -> dict[str, Any]:
@@ -84,6 +94,7 @@ ACTIONS: dict[str, Callable[..., None]] = {
     action.__name__: action
     for action in (
         choose_family,
+        open_file,
         add_strategy,
         remove_strategy,
         choose_memory,

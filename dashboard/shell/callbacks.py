@@ -1,6 +1,5 @@
 """The wiring of the shell: opening an address, applying an action, and checking each draft."""
 
-import secrets
 from typing import Any
 
 from dash import (
@@ -10,15 +9,13 @@ from dash import (
     State,
     callback,
     clientside_callback,
-    ctx,
     html,
     no_update,
-    set_props,
 )
 
 from core.errors import InputError
 from core.game import build_game
-from core.scenario import catalogue, files, link
+from core.scenario import catalogue, link
 from dashboard.pages import PAGES
 from dashboard.shell import form
 from dashboard.shell.actions import ACTIONS
@@ -34,7 +31,6 @@ from dashboard.shell.draft import (
 from dashboard.shell.game_editor import game_editor
 from dashboard.shell.page import options_of
 from dashboard.shell.typeset import typeset
-from dashboard.shell.uploads import uploaded_bytes
 
 _SECTIONS = {
     "sliders": form.sliders,
@@ -89,21 +85,8 @@ def open_address(route: dict[str, Any]) -> tuple[Any, ...]:
     )
 
 
-@callback(
-    Output("acted", "data"),
-    *_form_outputs(),
-    Input("action", "data"),
-    Input("upload-scenario", "contents"),
-    prevent_initial_call=True,
-)
-def act(action: dict[str, Any], upload: str | None) -> tuple[Any, ...]:
-    if ctx.triggered_id == "upload-scenario":
-        set_props("upload-scenario", {"contents": None})  # so that the same file can be opened again
-        try:
-            draft = draft_of(files.from_toml(files.decode(uploaded_bytes(upload))))
-        except InputError as error:
-            raise InputError("", f"The file was not opened. {error}") from None
-        return draft, *_form(draft, secrets.token_hex(4))
+@callback(Output("acted", "data"), *_form_outputs(), Input("action", "data"), prevent_initial_call=True)
+def act(action: dict[str, Any]) -> tuple[Any, ...]:
     draft, (name, *args) = action["draft"], action["call"]
     check_size(draft)
     if name == "refresh_sliders":
@@ -135,3 +118,9 @@ def check(draft: Draft, *shown: str) -> tuple[Any, ...]:
 for _store in ("opened", "acted", "accepted", "problem"):
     clientside_callback(ClientsideFunction("shell", _store), Input(_store, "data"), prevent_initial_call=True)
 clientside_callback(ClientsideFunction("shell", "start"), Input("frame", "id"))
+clientside_callback(
+    ClientsideFunction("shell", "uploaded"),
+    Output("upload-scenario", "contents"),
+    Input("upload-scenario", "contents"),
+    prevent_initial_call=True,
+)

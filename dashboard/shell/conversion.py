@@ -15,6 +15,8 @@ _MOST_ARMS_KEPT = 12
 
 def change_kind(draft: Draft, kind: str) -> None:
     old = draft["game"]
+    if kind == old["kind"]:
+        return
     keeps_arms = "continuum" not in (kind, old["kind"])
     count = arms.count(old) if keeps_arms else 3
     game = _starter(kind, count)

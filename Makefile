@@ -1,0 +1,40 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: run test lint bench bench-page bench-load pins
+
+run: $(VENV)/has-app
+	$(BIN)/bandit-commons serve $(ARGS)
+
+test: $(VENV)/has-dev
+	@sh .ci/install-browser
+	$(BIN)/pytest $(ARGS)
+
+lint: $(VENV)/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: $(VENV)/has-bench
+	$(BIN)/python -m benchmarks.engine
+
+bench-page bench-load: bench-%: $(VENV)/has-dev
+	@sh .ci/install-browser
+	$(BIN)/python -m benchmarks.$*
+
+# Pins the dependencies that pyproject.toml declares, for every platform.
+pins: $(VENV)/has-app
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make pins" --output-file requirements.txt pyproject.toml
+
+$(VENV)/has-app: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=...")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	@touch $@
+
+$(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: $(VENV)/has-app
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[$*]'
+	@touch $@

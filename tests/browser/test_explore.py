@@ -1,0 +1,284 @@
+import csv
+import json
+import subprocess
+import sys
+
+import pytest
+from dash.testing.wait import until
+from selenium.webdriver import ActionChains, Keys
+
+import core
+from core.scenario import catalogue
+from tests.browser.visitor import PHONE
+
+LINEAR = core.load("linear")
+FETCHES = "return performance.getEntriesByType('resource').filter((e) => e.initiatorType === 'fetch').length"
+MARKUP = '<a href="https://example.com">$x$ %{y}</a>'
+
+
+def table(visitor):
+    rows = visitor.find_elements("#results tbody tr")
+    return [
+        [cell.text.replace("−", "-") for cell in row.find_elements("css selector", "th, td")] for row in rows
+    ]
+
+
+def shown_scenario(visitor):
+    visitor.js("commons.writeAddress()")
+    return core.load(visitor.driver.current_url)
+
+
+def test_it_opens_on_the_papers_example_within_the_window(visitor):
+    visitor.open()
+    assert visitor.text("#sentence").startswith(
+        "Greedy settles at 75% on Player 1 and earns 0.751 a step, 25% below Q* = 1."
+    )
+    ends = {(trace["name"], trace["yaxis"]): trace["y"][-1] for trace in visitor.figure("time-plots")}
+    assert [ends["Greedy", axis] for axis in ("y", "y2", "y3")] == pytest.approx([0.75, 0.75, 0.25], abs=1e-3)
+    assert [ends["Optimal i.i.d.", axis] for axis in ("y", "y2", "y3")] == pytest.approx(
+        [0.5, 1, 0], abs=5e-3
+    )
+    visitor.wait_for_element("#typeset mjx-container")
+    requested = visitor.js("return performance.getEntriesByType('resource').map((entry) => entry.name)")
+    assert requested and all(address.startswith(visitor.site) for address in requested)
+
+
+def test_every_family_draws_and_fits(visitor):
+    visitor.open()
+    for name in catalogue.names()[1:]:
+        visitor.choose("#choose-family", name)
+        assert float(table(visitor)[0][2]) == pytest.approx(
+            core.simulate(core.load(name))["greedy"].average.mean[-1], abs=1e-3
+        )
+        assert visitor.js("return document.documentElement.scrollHeight <= innerHeight"), name
+    assert shown_scenario(visitor) == core.load(name)
+
+
+def test_a_typed_game_gives_the_numbers_of_its_downloaded_file(visitor):
+    visitor.open()
+    visitor.click("#edit-game summary")
+    visitor.type("game.payoffs.0", "2x(1 - x)")
+    visitor.click("[data-action*=add_arm]")
+    assert visitor.box("game.payoffs.0").get_attribute("value") == "2x1(1 - x1)"
+    visitor.type("game.payoffs.2", "k*exp(-3x2) + sqrt(x0)")
+    visitor.click("#problem-message button")
+    visitor.type("game.params.k.value", "1.5")
+    visitor.choose("#add-strategy", "logit")
+    assert visitor.find_element("#choose-family").get_attribute("value") == ""
+    assert visitor.text("#description") == ""
+    assert "does not cover" in visitor.text("#coverage")
+    shown = table(visitor)
+
+    with visitor.download("#download-finals").open(encoding="utf-8-sig") as file:
+        finals = [float(row["average"]) for row in csv.DictReader(file) if row["id"] == "logit"]
+    with visitor.download("#download-curves").open(encoding="utf-8-sig") as file:
+        curves = [float(row["average"]) for row in csv.DictReader(file) if row["step"] == "10000"]
+    visitor.click("#command-share")
+    command = [sys.executable, "-m", "dashboard", "run", visitor.download("#download-scenario"), "--json"]
+    averages = [one["average"] for one in json.loads(subprocess.check_output(command))["strategies"]]
+    assert curves == averages and len(finals) == 64
+    assert sum(finals) / 64 == pytest.approx(averages[2], rel=1e-12)
+    assert [float(row[2]) for row in shown] == pytest.approx(averages, abs=5e-5)
+    snippet = visitor.js("return document.getElementById('python-snippet').textContent")
+    assert repr(averages[2]) in subprocess.check_output(
+        [sys.executable, "-X", "utf8", "-c", snippet], encoding="utf-8"
+    )
+
+
+def test_the_address_restores_the_scenario_and_a_drag_is_one_step_back(visitor):
+    visitor.open()
+    entries = visitor.js("return history.length")
+    drag = ActionChains(visitor.driver).click_and_hold(visitor.box("game.params.a.value", "range"))
+    for _ in range(6):
+        drag.move_by_offset(15, 0).pause(0.05)
+    drag.release().perform()
+    visitor.settle()
+    a = float(visitor.box("game.params.a.value").get_attribute("value"))
+    assert a > 4 and shown_scenario(visitor) == core.with_numbers(LINEAR, {"a": a})
+    assert visitor.js("return history.length") == entries + 1
+    visitor.click("#toggle-gap")
+    moved = table(visitor)
+    assert float(moved[0][2]) == pytest.approx(3 * a / (3 + a), abs=2e-3)
+
+    visitor.driver.refresh()
+    visitor.settle()
+    assert table(visitor) == moved
+    assert visitor.find_element("#toggle-gap").get_attribute("aria-pressed") == "true"
+    visitor.js("history.go(-2)")
+    visitor.wait_for_contains_text("#sentence", "0.751")
+    assert visitor.box("game.params.a.value").get_attribute("value") == "1"
+
+
+@pytest.mark.parametrize(
+    ("family", "field", "text", "cause"),
+    [
+        ("linear", "game.payoffs.0", "a*(x1", "bracket"),
+        ("linear", "game.payoffs.1", "1/(x - 0.3)", "not finite"),
+        ("linear", "game.params.a.value", "0,5", "comma"),
+        ("linear", "strategies.1.mix", "0.5, 0.6", "sum to 1"),
+        ("linear", "steps", "", "empty"),
+        ("stag-hunt", "game.matrix.1", "1, 2, 3", "square"),
+        (LINEAR.replace(memory={"kind": "weighted", "weights": "n"}), "memory.weights", "2^n", "n = "),
+    ],
+)
+def test_a_bad_entry_is_explained_beside_its_field_and_stays(visitor, family, field, text, cause):
+    visitor.open("", family)
+    visitor.js("document.querySelectorAll('aside details').forEach((part) => (part.open = true))")
+    before, good = table(visitor), visitor.box(field).get_attribute("value")
+    visitor.type(field, text)
+    assert cause in visitor.text("#problem-message")
+    assert visitor.box(field).get_attribute("aria-invalid") == "true"
+    assert visitor.find_elements(".out-of-date") and table(visitor) == before
+    visitor.choose("#add-strategy", "ucb")
+    assert visitor.box(field).get_attribute("value") == text and cause in visitor.text("#problem-message")
+    visitor.type(field, good)
+    assert (
+        not visitor.find_elements("#problem-message, .out-of-date") and len(table(visitor)) == len(before) + 1
+    )
+
+
+def test_a_cut_off_link_says_so(visitor):
+    visitor.open()
+    visitor.visit(visitor.driver.current_url[:-20])
+    assert "cut off" in visitor.text("#notice")
+
+
+def test_a_file_is_uploaded_and_its_text_stays_text(visitor, tmp_path):
+    scenario = core.load("stag-hunt").to_data() | {"title": MARKUP, "description": MARKUP}
+    scenario["game"]["arms"][1] = scenario["strategies"][0]["name"] = MARKUP[:35]
+    (tmp_path / "good.toml").write_text(core.to_toml(core.load(scenario)), encoding="utf-8")
+    (tmp_path / "bad.toml").write_text("step = 3")
+    visitor.open()
+    visitor.find_element("#upload-scenario input").send_keys(str(tmp_path / "bad.toml"))
+    visitor.wait_for_contains_text("#notice", "“steps”")
+    assert shown_scenario(visitor) == LINEAR
+    visitor.find_element("#upload-scenario input").send_keys(str(tmp_path / "good.toml"))
+    visitor.wait_for_text_to_equal("#description", MARKUP)
+    visitor.settle()
+    assert shown_scenario(visitor) == core.load(scenario)
+    assert MARKUP[:35] in visitor.text("#landscape .xtitle") and not visitor.find_elements("main a")
+
+    visitor.driver.get(visitor.download("#download-report").as_uri())
+    assert len(visitor.find_elements(".js-plotly-plot")) == 2 and visitor.text("h1") == MARKUP
+    assert not visitor.find_elements("a[href*='//example'], svg a")
+    assert core.loads(visitor.text("#scenario")) == core.load(scenario)
+
+
+def test_a_click_in_the_triangle_starts_the_run_there(visitor):
+    visitor.open("", core.load("coordination").replace(start_weight=0))
+    x, y = visitor.js(
+        """const plot = document.querySelector('#landscape .js-plotly-plot')._fullLayout;
+        const pixel = (axis, value) => axis._offset + axis.d2p(value);
+        return [pixel(plot.xaxis, 0.15) - plot.width / 2, pixel(plot.yaxis, 0.0866) - plot.height / 2]"""
+    )
+    ActionChains(visitor.driver).move_to_element_with_offset(visitor.find_element("#landscape"), x, y).pause(
+        0.2
+    ).click().perform()
+    visitor.wait_for_contains_text("#sentence", "on Old")
+    visitor.settle()
+    assert shown_scenario(visitor).start == pytest.approx((0.8, 0.1, 0.1), abs=0.015)
+    assert shown_scenario(visitor).start_weight > 0
+
+
+def test_playback_moves_the_landscape_without_the_server(visitor):
+    visitor.open()
+    requests = visitor.js(FETCHES)
+    for _ in range(3):
+        visitor.click("#playback-forward")
+    assert visitor.text("#playback-step") == "n = 3"
+    # Greedy has played 1, 0, 1, so it stands at x = 2/3 on the curve q = 4x(1 - x).
+    colour = visitor.js(
+        """const { xaxis, yaxis } = document.querySelector('#landscape .js-plotly-plot')._fullLayout;
+        const place = [xaxis._offset + xaxis.d2p(2 / 3), yaxis._offset + yaxis.d2p(8 / 9)];
+        const canvas = document.querySelector('canvas.actors');
+        return [...canvas.getContext('2d').getImageData(...place, 1, 1).data]"""
+    )
+    assert colour == [0xD5, 0x5E, 0x00, 255]
+    visitor.click("#playback-play")
+    visitor.click("#playback-play")
+    assert visitor.find_element("#playback-play").get_attribute("aria-label") == "Play"
+    visitor.find_element("#scrubber").send_keys(Keys.END)
+    assert visitor.text("#playback-step") == "n = 10,000" and not visitor.find_elements(".rewound")
+    assert requests == visitor.js(FETCHES)
+
+
+def test_a_long_run_waits_to_be_asked_draws_as_it_goes_and_stops(visitor):
+    def reached():
+        return int(visitor.text("#run-status").split()[0].replace(",", ""))
+
+    visitor.open("", LINEAR.replace(steps=10**10))
+    preview = reached()
+    assert visitor.text("#run-button") == "Run to the end" and preview < 10**9
+    visitor.find_element("#run-button").click()
+    until(lambda: reached() > 3 * preview, 30)
+    visitor.click("#run-button")
+    stopped = reached()
+    assert visitor.text("#sentence").startswith(f"After {stopped:,} steps")
+    assert max(
+        trace["x"][-1] for trace in visitor.figure("time-plots") if trace["name"] == "Greedy"
+    ) == pytest.approx(stopped)
+    visitor.click("#toggle-steps")
+    assert reached() == stopped
+
+    visitor.find_element("#run-button").click()
+    visitor.js("document.getElementById('edit-more').open = true")
+    visitor.type("steps", "1000")
+    assert table(visitor)[0][2] == "0.7554" and not visitor.find_elements(".long-run.shown")
+
+
+def test_a_run_in_slices_ends_on_the_numbers_of_python(visitor):
+    scenario = LINEAR.replace(steps=5_000_000)
+    visitor.open("", scenario)
+    if visitor.find_elements(".long-run.shown"):
+        visitor.click("#run-button")
+    with visitor.download("#download-finals").open(encoding="utf-8-sig") as file:
+        finals = [float(row["average"]) for row in csv.DictReader(file) if row["id"] == "iid"]
+    assert finals == core.simulate(scenario)["iid"].final_average.tolist()
+
+
+def test_a_narrow_peak_is_drawn_once_the_proof_finds_it(visitor):
+    peak = "1 + 5exp(-((x0 - 0.2371)^2 + (x1 - 0.4123)^2)/0.0005^2)"
+    visitor.open("", core.load({"game": {"kind": "formula", "payoffs": [peak, peak, f"{peak} - x2/10"]}}))
+    assert table(visitor)[1][1] == "24% · 41% · 35%"
+    visitor.click("#analysis summary")
+    assert "5.9877" in visitor.text("#findings")
+
+
+def test_figures_download_as_svg_and_png(visitor):
+    visitor.open()
+    assert "Optimal i.i.d." in visitor.download(".explore-time [data-save=svg]").read_text(encoding="utf-8")
+    assert visitor.download(".explore-landscape [data-save=png]").read_bytes().startswith(b"\x89PNG")
+
+
+def test_presenting_shows_the_chosen_controls_and_reset_equals_a_fresh_load(visitor):
+    def view():
+        return [visitor.driver.current_url, visitor.text("#frame"), visitor.figure("time-plots")]
+
+    visitor.open()
+    visitor.click("#command-present")
+    visitor.click("#present-choices [value=b]")
+    visitor.click("#command-start-presenting")
+    assert [
+        box.is_displayed() for box in visitor.find_elements("aside input[type=range], #choose-family")
+    ] == [False, True, False]
+    visitor.visit(visitor.driver.current_url)
+    fresh = view()
+    keys = ActionChains(visitor.driver)
+    keys.send_keys(Keys.RIGHT, Keys.RIGHT).perform()
+    assert visitor.text("#playback-step") == "n = 2"
+    visitor.box("game.params.a.value", "range").send_keys(Keys.END)
+    visitor.settle()
+    assert view() != fresh
+    keys.send_keys("r").perform()
+    visitor.settle()
+    assert view() == fresh
+    keys.send_keys("q").perform()
+    visitor.wait_for_element("#qr-code img")
+
+
+def test_a_phone_needs_no_sideways_scrolling(visitor):
+    visitor.resize(PHONE)
+    for name in ("linear", "braess", "cafes", "beach"):
+        visitor.open("", name)
+        visitor.js("document.querySelectorAll('details').forEach((part) => (part.open = true))")
+        assert visitor.js("return document.documentElement.scrollWidth") == PHONE[0]

@@ -1,0 +1,145 @@
+"""Files and links: what people have stored must open whole, and anything else must fail clearly."""
+
+import base64
+import json
+import random
+import tomllib
+import zlib
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import core
+from core import limits
+from core.errors import InputError
+from core.scenario import catalogue, link
+
+STORED = Path(__file__).parent / "version1"
+EVERYTHING = STORED / "everything.toml"
+LINKS = (STORED / "links.txt").read_text().split()
+
+
+def fragment_of(content):
+    return "v1." + base64.urlsafe_b64encode(zlib.compress(content)).decode()
+
+
+def holds(loaded, stored):
+    """Whether everything that was stored is in what was loaded."""
+    if isinstance(stored, dict):
+        return all(holds(loaded[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(loaded) == len(stored) and all(map(holds, loaded, stored))
+    return stored == (loaded["value"] if isinstance(loaded, dict) else loaded)
+
+
+def test_a_version_1_file_opens_whole():
+    assert holds(core.load(EVERYTHING).to_data(), tomllib.loads(EVERYTHING.read_text(encoding="utf-8")))
+    assert core.load(EVERYTHING) == core.load(LINKS[0])
+
+
+@pytest.mark.parametrize("address", LINKS, ids=range(len(LINKS)))
+def test_a_version_1_link_opens_whole_and_runs(address):
+    stored = json.loads(zlib.decompress(base64.urlsafe_b64decode(address.partition("#v1.")[2] + "==")))
+    scenario = core.load(address)
+    assert holds(scenario.to_data(), stored)
+    assert core.simulate(scenario).finished
+
+
+@pytest.mark.parametrize("source", [EVERYTHING, *catalogue.names()])
+def test_files_and_links_round_trip(source):
+    scenario = core.load(source)
+    assert core.loads(core.to_toml(scenario)) == scenario == link.from_fragment(link.to_fragment(scenario))
+
+
+@pytest.mark.parametrize("save", [lambda t: "\ufeff" + t, lambda t: t.replace("\n", "\r\n"), str.rstrip])
+def test_a_file_saved_by_notepad_is_the_same(tmp_path, save):
+    (tmp_path / "s.toml").write_bytes(save(EVERYTHING.read_text(encoding="utf-8")).encode())
+    assert core.load(tmp_path / "s.toml") == core.load(EVERYTHING)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('title = "é"'.encode("cp1252"), "UTF-8"),
+        ("steps = 1".encode("utf-16"), "UTF-8"),
+        (b"steps = 1\nseed = 0,5", "line 2"),
+        (b"", "game: This is required"),
+        (b"a = " + b"[" * 5000, "nested too deeply"),
+        (b"a." * 5000 + b"a = 1", "nested too deeply"),
+        (b"steps = " + b"9" * 5000, "too many digits"),
+        (b"#" * (limits.FILE_BYTES + 1), "at most 20 MB"),
+    ],
+    ids=range(8),
+)
+def test_bad_files_name_the_cause(tmp_path, content, cause):
+    (tmp_path / "s.toml").write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        core.load(tmp_path / "s.toml")
+
+
+def test_a_link_cut_anywhere_or_changed_is_refused_or_unchanged():
+    fragment, rng = LINKS[0].partition("#")[2], random.Random(0)
+    for end in range(3, len(fragment)):
+        with pytest.raises(InputError, match="cut off"):
+            link.from_fragment(fragment[:end])
+    for _ in range(300):
+        place = rng.randrange(3, len(fragment) - 1)
+        other = rng.choice("AQgw0-".replace(fragment[place], ""))
+        with pytest.raises(InputError, match="damaged"):
+            link.from_fragment(fragment[:place] + other + fragment[place + 1 :])
+
+
+@pytest.mark.parametrize(
+    ("fragment", "cause"),
+    [
+        (fragment_of(b" " * 40_000_000), "more than 1 MB"),
+        (fragment_of(b"[" * 500_000), "damaged"),
+        ("v1." + "A" * limits.LINK_LENGTH, "at most 60,000"),
+        ("v2.abc", "format version 1"),
+    ],
+    ids=range(4),
+)
+def test_hostile_links_are_refused(fragment, cause):
+    with pytest.raises(InputError, match=cause):
+        link.from_fragment(fragment)
+
+
+JSON = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=6)
+    | st.sampled_from(["x1", "1/0"]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.dictionaries(st.text(max_size=4) | st.just("kind"), inner, max_size=3)
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=600, derandomize=True, deadline=None)
+@given(st.sampled_from(LINKS), st.randoms(use_true_random=False), JSON)
+def test_any_value_anywhere_in_a_link_opens_or_is_a_clear_error(address, rng, value):
+    data = holder = core.load(address).to_data()
+    while True:
+        key = rng.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
+        if not (isinstance(holder[key], dict | list) and holder[key]) or rng.random() < 0.2:
+            break
+        holder = holder[key]
+    holder[key] = value
+    try:
+        scenario = core.load("#" + fragment_of(json.dumps(data).encode()))
+    except InputError as error:
+        assert error.field and error.cause
+    else:
+        assert core.loads(core.to_toml(scenario)) == scenario
+
+
+@pytest.mark.parametrize("name", ["../catalogue/01-linear", "01-linear", "/etc/passwd", "linear.toml"])
+def test_a_catalogue_name_is_never_a_path(name):
+    with pytest.raises(InputError, match="The catalogue has no"):
+        catalogue.family(name)
