@@ -9,10 +9,10 @@ from os import PathLike
 from pathlib import Path
 
 from core.analysis import analyze
-from core.choices.labels import LabelMap
+from core.choices.labels import LabelMap, UnknownLabels
 from core.choices.reader import Choices, Source, check_size, read_choices
 from core.choices.scoring import Person, Replay, score
-from core.errors import at
+from core.errors import InputError, at
 from core.scenario import Scenario
 from core.scenario.files import decode, read_bytes
 
@@ -41,6 +41,9 @@ def replay(
             sources.append((path.name if short else str(path), decode(content)))
         check_size(sources)
     choices = read_choices(scenario, sources, column, group, mapping)
-    if choices.problem:
-        raise choices.problem
+    if isinstance(problem := choices.problem, UnknownLabels):
+        advice = f"Give a map from labels to arms, such as {problem.example}."
+        raise InputError(problem.field, f"{problem.cause} {advice}")
+    if problem:
+        raise problem
     return score(scenario, analyze(scenario), choices.players, choices.notes)

@@ -58,24 +58,29 @@ def as_number(label: str) -> int | None:
     return int(text) if re.fullmatch(r"-?[0-9]{1,9}", text := fold(label)) else None
 
 
-def question(unknown: Sequence[str], arms: Sequence[str], places: Mapping[str, str]) -> InputError:
+class UnknownLabels(InputError):
+    """Only the user can say which arms some labels are. `example` shows how, as label=arm."""
+
+    example = ""
+
+
+def question(unknown: Sequence[str], arms: Sequence[str], places: Mapping[str, str]) -> UnknownLabels:
     """Why the `unknown` labels were not read. `places` says where each is first seen."""
     numbers = [number for label in unknown if (number := as_number(label)) is not None]
-    if len(numbers) == len(unknown) and all(0 < number < len(arms) for number in numbers):
-        label, number = unknown[0], numbers[0]
-        cause = (
-            f"The arms may be counted from 0 or from 1, so {quoted(label)} is either {quoted(arms[number])} "
-            f"or {quoted(arms[number - 1])}. Map it to say which: {label}={number} or {label}={number - 1}."
-        )
-        return InputError(places[label], cause)
     strange = [label for label in unknown if as_number(label) not in range(len(arms) + 1)]
+    label = (strange or unknown)[0]
+    example = f"{label[:40]}=0, or {label[:40]}=skip to leave its rows out"
     if strange:
         cause = f"No arm is called {listed(strange, 'or')}. The arms are {listed(arms, 'and')}."
+    elif all(0 < number < len(arms) for number in numbers):
+        readings = f"{quoted(arms[numbers[0]])} or {quoted(arms[numbers[0] - 1])}"
+        cause = f"The arms may be counted from 0 or from 1, so {quoted(label)} is either {readings}."
+        example = f"{label}={numbers[0]} or {label}={numbers[0] - 1}"
     else:
         cause = f"The numbers {listed(unknown, 'and')} fit neither counting from 0 nor counting from 1."
-    label = (strange or unknown)[0]
-    advice = f"Map each label to an arm, as in {label[:40]}=0, or leave its rows out with {label[:40]}=skip."
-    return InputError(places[label], f"{cause} {advice}")
+    error = UnknownLabels(places[label], cause)
+    error.example = example
+    return error
 
 
 def listed(words: Sequence[str], last: str, most: int = 6) -> str:

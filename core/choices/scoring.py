@@ -15,9 +15,11 @@ from core.engine.recording import summary
 from core.errors import InputError
 from core.result import Floats, Integers, Result, Series, StrategyResult
 from core.scenario import Scenario
+from core.scenario.games import share_names
 from core.scenario.strategies import BestSequence, Greedy, Iid
 
 PLAYER_ARMS = 20_000  # players × arms, whose curves are all kept
+PLAY_ARMS = 2_000_000  # one player's plays × arms, whose path is held in full
 _BEST_WORK = 5e8  # nanoseconds that the best sequence may take
 _REPLICAS = 64
 
@@ -31,7 +33,13 @@ class Person:
     shares: Floats
     average: float
     gap: float
+    over_greedy: float  # the average, minus greedy's after as many steps
     resemblance: Resemblance
+
+    @property
+    def resembles(self) -> tuple[str, ...]:
+        """The ids of the nearest strategies, if they are close."""
+        return self.resemblance.nearest if self.resemblance.close else ()
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -40,7 +48,8 @@ class Person:
             "shares": self.shares.tolist(),
             "average": tables.or_none(self.average),
             "gap": tables.or_none(self.gap),
-            "resembles": list(self.resemblance.nearest) if self.resemblance.close else [],
+            "over_greedy": tables.or_none(self.over_greedy),
+            "resembles": list(self.resembles),
         }
 
 
@@ -68,6 +77,25 @@ class Replay:
             "notes": list(self.notes),
         }
 
+    def table(self) -> tables.Table:
+        """A row a player, at their last step."""
+        shares, q_star = share_names(self.benchmarks.scenario.game.arm_count), self.analysis.q_star
+        header = ["player", "steps", "q_star", "average", "gap", "over_greedy", "resembles", *shares]
+        rows = [
+            [
+                p.name,
+                len(p.plays),
+                q_star,
+                p.average,
+                p.gap,
+                p.over_greedy,
+                " ".join(p.resembles),
+                *p.shares.tolist(),
+            ]
+            for p in self.players
+        ]
+        return tables.Table(header, rows)
+
 
 def benchmark_scenario(scenario: Scenario, steps: int) -> Scenario:
     """The same game and memory, played for `steps` by the strategies that people are compared with."""
@@ -77,21 +105,28 @@ def benchmark_scenario(scenario: Scenario, steps: int) -> Scenario:
     return plain.replace(strategies=(*plain.strategies, BestSequence()))
 
 
+def work(scenario: Scenario, players: Mapping[str, Integers]) -> float:
+    """Roughly the nanoseconds that `score` takes."""
+    lengths = [len(plays) for plays in players.values()]
+    own = 1e5 * len(lengths) + 60 * scenario.game.arm_count * sum(lengths)
+    return own + engine.work(benchmark_scenario(scenario, max(lengths)))
+
+
 def score(
     scenario: Scenario, analysis: Analysis, players: Mapping[str, Integers], notes: Sequence[str] = ()
 ) -> Replay:
-    """Score each player's arms, of which there is at least one."""
-    arms, lengths = scenario.game.arm_count, [len(plays) for plays in players.values()]
-    if len(players) * arms > PLAYER_ARMS:
-        raise InputError(
-            "", f"With {arms} arms, at most {PLAYER_ARMS // arms:,} players can be replayed at once."
-        )
-    scenario = benchmark_scenario(scenario, max(lengths))
+    """Score each player's arms. There is at least one player, and each has played."""
+    arms, longest = scenario.game.arm_count, max(map(len, players.values()))
+    if len(players) * arms > PLAYER_ARMS or longest * arms > PLAY_ARMS:
+        most = f"{PLAYER_ARMS // arms:,} players, and {PLAY_ARMS // arms:,} choices of each,"
+        raise InputError("", f"With {arms} arms, at most {most} can be replayed at once.")
+    scenario = benchmark_scenario(scenario, longest)
+    paths = {s.id: engine.trace(scenario, s, analysis) for s in scenario.strategies if s.kind != "iid"}
     counts = {
-        strategy.id: np.outer(np.arange(1.0, scenario.steps + 1), analysis.maximizers[0])
-        if strategy.kind == "iid"
-        else running_counts(engine.trace(scenario, strategy, analysis).plays, arms)
-        for strategy in scenario.strategies
+        s.id: running_counts(paths[s.id].plays, arms)
+        if s.id in paths
+        else np.outer(np.arange(1.0, longest + 1), analysis.maximizers[0])
+        for s in scenario.strategies
     }
     benchmarks = engine.simulate(scenario, analysis)
     curves = np.full((len(players), len(benchmarks.steps), arms + 1), np.nan)
@@ -100,12 +135,12 @@ def score(
         trace, steps = engine.trace_plays(scenario, plays), benchmarks.steps[benchmarks.steps <= len(plays)]
         curve[: len(steps), :-1], curve[: len(steps), -1] = trace.shares[steps], trace.average[steps - 1]
         # The best sequence of one length says little about another.
-        peers = {id: c for id, c in counts.items() if id != "best_sequence" or len(plays) == scenario.steps}
-        average, like = float(trace.average[-1]), resemblance(running_counts(plays, arms), peers)
-        people.append(Person(name, plays, trace.shares[-1].copy(), average, analysis.q_star - average, like))
-    return Replay(
-        analysis, benchmarks, tuple(people), _everyone(people, curves, analysis.q_star), tuple(notes)
-    )
+        peers = {id: c for id, c in counts.items() if id != "best_sequence" or len(plays) == longest}
+        average, greedy = float(trace.average[-1]), float(paths["greedy"].average[len(plays) - 1])
+        ending = trace.shares[-1].copy(), average, analysis.q_star - average, average - greedy
+        people.append(Person(name, plays, *ending, resemblance(running_counts(plays, arms), peers)))
+    everyone = _everyone(people, curves, analysis.q_star)
+    return Replay(analysis, benchmarks, tuple(people), everyone, tuple(notes))
 
 
 def _everyone(people: list[Person], curves: Floats, q_star: float) -> StrategyResult:

@@ -1,0 +1,65 @@
+"""One person's go at a game, as the browser reports it."""
+
+import re
+from dataclasses import dataclass
+from itertools import permutations
+from typing import Any, Self
+
+import numpy as np
+
+from core import engine
+from core.choices.codes import PULLS, SITTINGS
+from core.errors import InputError, at
+from core.result import Integers, Trace
+from core.scenario import Scenario
+from core.scenario.fields import read_number
+
+LETTERS = "ABCDEF"
+
+
+def check_arms(scenario: Scenario) -> None:
+    if (arms := scenario.game.arm_count) > len(LETTERS):
+        raise InputError(
+            "", f"This game has {arms} arms. A game of up to {len(LETTERS)} can be played by hand."
+        )
+
+
+def read_pulls(text: str) -> int:
+    with at("pulls"):
+        pulls = read_number(text)
+    if not (pulls.is_integer() and 1 <= pulls <= PULLS):
+        raise InputError("pulls", f"A game has a whole number of pulls from 1 to {PULLS:,}.")
+    return int(pulls)
+
+
+@dataclass(frozen=True, eq=False)
+class Sitting:
+    """`order` holds the arm behind each button. In a mystery, the sitting's random `number` shuffles it."""
+
+    scenario: Scenario
+    number: int
+    order: tuple[int, ...]
+    plays: Integers
+
+    @classmethod
+    def from_browser(cls, scenario: Scenario, sent: Any) -> Self:
+        check_arms(scenario)
+        arms = scenario.game.arm_count
+        match sent:
+            case {"number": int(number), "mystery": bool(mystery), "presses": str(presses)} if (
+                0 <= number < SITTINGS and re.fullmatch(f"[{LETTERS[:arms]}]{{0,{PULLS}}}", presses)
+            ):
+                orders = list(permutations(range(arms)))
+                order = orders[number % len(orders) if mystery else 0]
+                return cls(
+                    scenario, number, order, np.array([order[LETTERS.index(p)] for p in presses], np.int64)
+                )
+        raise InputError("", "The saved game is damaged. Start again.")
+
+    @property
+    def letters(self) -> list[str]:
+        """The button of each arm."""
+        return [LETTERS[self.order.index(arm)] for arm in range(len(self.order))]
+
+    def trace(self) -> Trace:
+        return engine.trace_plays(self.scenario, self.plays)

@@ -1,0 +1,1 @@
+"""The Class page: recorded choices, replayed in the present game."""

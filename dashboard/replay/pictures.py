@@ -1,0 +1,124 @@
+"""People on the landscape and the time plots, beside the benchmarks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from core.choices import Replay
+from core.game import Game
+from core.result import Floats, Result, Series, StrategyResult
+from dashboard.figures import style, triangle
+from dashboard.figures.landscape import Landscape, landscape
+from dashboard.figures.style import Figure, Pen, Trace
+from dashboard.figures.time_plots import TimeView, time_plots, uses_heat_maps
+
+_POINTS = 120_000  # in all the thin lines of a figure
+_PEOPLE, _FOLLOWED = Pen(style.PENS[2].color), Pen(style.PENS[3].color)
+
+
+class Pictures:
+    """`followed` is the index of a player to draw in bold. A lone player always is."""
+
+    def __init__(self, replay: Replay, game: Game, followed: int | None = None) -> None:
+        self.replay, self.game = replay, game
+        self.alone = alone = len(replay.players) == 1
+        self.followed = 0 if alone else followed
+        people = [] if self.followed is None else [self._one(self.followed)]
+        people += [] if alone else [replay.everyone]
+        # Beside a class's own band, another would only be in the way.
+        benchmarks = [one if alone else _mean_of(one) for one in replay.benchmarks.strategies]
+        self.result = replace(replay.benchmarks, strategies=(*people, *benchmarks))
+        self.pens = style.pens(strategy.id for strategy in replay.benchmarks.strategies)
+        self.pens |= {"people": _PEOPLE, "person": _PEOPLE if alone else _FOLLOWED}
+        panels = 1 + (0 if uses_heat_maps(game) else len(game.arms))
+        self.drawn = 0 if alone else min(len(replay.players), _POINTS // (panels * len(self.result.steps)))
+
+    def landscape(self) -> Landscape:
+        """Those who stopped early stay where they ended."""
+        held = [
+            replace(one, shares=self._held(one)) if one.kind == "people" else one
+            for one in self.result.strategies
+        ]
+        result = replace(self.result, strategies=tuple(held))
+        scene = landscape(result, self.game, self.replay.analysis, log_steps=False, pens=self.pens)
+        if len(self.game.arms) == 3 and self.drawn and self.game.spec.kind != "continuum":
+            paths = triangle.to_plane(self._sample(self.replay.everyone.shares.runs))
+            traces = scene.figure["data"]
+            first = next(index for index, trace in enumerate(traces) if "uid" in trace)
+            traces.insert(first, self._thin_lines(paths[..., 0], paths[..., 1]))
+        if len(self.game.arms) == 2 and self.followed is not None and self.game.spec.kind != "continuum":
+            person, pen = self.result["person"], self.pens["person"]
+            x, y = person.shares.mean[:, 1], person.average.mean
+            end = {"color": pen.color, "size": 11, "symbol": "diamond"}
+            scene.figure["data"] += [
+                style.line(x, y, pen, width=1.4),
+                style.points(np.c_[person.final_shares[:, 1], person.final_average], end, person.name),
+            ]
+            scene.caption += " Trail: the share and the average after each step, ending at ◆."
+        return scene
+
+    def time_plots(self) -> Figure:
+        everyone, view = self.replay.everyone, TimeView(log_steps=False, single_runs=True)
+        view = view if self.alone else replace(view, panels=("shares", "average"))
+        figure = time_plots(self._with_room(), self.game, self.replay.analysis.maximizers[0], view, self.pens)
+        # The players go in as one trace a panel, which draws far faster than one trace each.
+        panels = [trace["yaxis"] for trace in figure["data"] if trace.get("legendgroup") == everyone.id]
+        curves = [*np.moveaxis(everyone.shares.runs, -1, 0), everyone.average.runs]
+        figure["data"][:0] = [
+            self._thin_lines(self.result.steps, self._sample(runs)) | {"yaxis": panel}
+            for panel, runs in zip(reversed(panels), reversed(curves), strict=False)
+        ]
+        return figure
+
+    def caption(self) -> str:
+        count, runs = len(self.replay.players), self.replay.benchmarks.scenario.replicas
+        if self.alone:
+            return f"I.i.d. play: the median and 10–90% band of {runs} runs."
+        some = "each player" if self.drawn == count else f"{self.drawn:,} of the {count:,} players"
+        return f"Thin lines: {some}. Everyone: the median and 10–90% band of those still playing."
+
+    def _one(self, index: int) -> StrategyResult:
+        everyone, person = self.replay.everyone, self.replay.players[index]
+        series = [_single(s.runs[index]) for s in (everyone.shares, everyone.average, everyone.gap)]
+        ends = person.shares[None], np.array([person.average])
+        return StrategyResult("person", person.name, "people", 1, series[0], series[1], series[2], *ends)
+
+    def _held(self, people: StrategyResult) -> Series:
+        runs = people.shares.runs
+        held = np.where(np.isnan(runs), people.final_shares[:, None], runs)
+        return replace(_single(held.mean(axis=0)), median=np.median(held, axis=0))
+
+    def _with_room(self) -> Result:
+        """The result with no single runs to draw, but with the players' extremes, which set the axes."""
+
+        def bare(one: StrategyResult, series: Series) -> Series:
+            if one.kind == "people" or one.replicas == 1:
+                return replace(series, runs=series.runs[:0])
+            return replace(series, runs=series.runs[:0], run_min=series.low[None], run_max=series.high[None])
+
+        strategies = [
+            replace(one, shares=bare(one, one.shares), average=bare(one, one.average), gap=bare(one, one.gap))
+            for one in self.result.strategies
+        ]
+        return replace(self.result, strategies=tuple(strategies))
+
+    def _sample(self, runs: Floats) -> Floats:
+        return runs[np.linspace(0, len(runs) - 1, self.drawn).round().astype(int)]
+
+    def _thin_lines(self, x: np.ndarray, y: Floats) -> Trace:
+        """The rows of `y` as one trace, with a break after each."""
+        x, y = (
+            np.pad(1.0 * part, [(0, 0), (0, 1)], constant_values=np.nan) for part in np.broadcast_arrays(x, y)
+        )
+        return style.line(
+            x.ravel(), y.ravel(), _PEOPLE, width=0.8, opacity=max(0.2, min(0.7, 2 / len(y) ** 0.5))
+        )
+
+
+def _mean_of(one: StrategyResult) -> StrategyResult:
+    shares, average, gap = (_single(series.mean) for series in (one.shares, one.average, one.gap))
+    return one if one.replicas == 1 else replace(one, replicas=1, shares=shares, average=average, gap=gap)
+
+
+def _single(values: Floats) -> Series:
+    return Series(values, values, values, values, values[None], values[None], values[None])
