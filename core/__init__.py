@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from core.scenario import Scenario as Scenario
     from core.scenario.files import to_toml as to_toml
     from core.scenario.paths import with_numbers as with_numbers
+    from core.sweeps import sweep as sweep
 
 # Each name is imported on first use, so that a command pays only for what it needs.
 _HOMES = {
@@ -28,6 +29,7 @@ _HOMES = {
     "loads": "core.api",
     "replay": "core.choices",
     "simulate": "core.api",
+    "sweep": "core.sweeps",
     "to_toml": "core.scenario.files",
     "with_numbers": "core.scenario.paths",
 }

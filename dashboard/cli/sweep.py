@@ -1,0 +1,101 @@
+"""The command that runs a grid of scenarios."""
+
+from __future__ import annotations
+
+import sys
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Exit, Option
+
+import core
+from core.errors import InputError
+from dashboard.cli import output
+from dashboard.cli.experiments import INTERRUPTED
+from dashboard.cli.output import JsonOption, ScenarioArgument
+
+if TYPE_CHECKING:
+    from core.sweeps import Axis, Sweep, SweepResult
+
+_VARY = "A param, or a path such as strategies.logit.beta, and its values. Give one or two."
+
+
+def sweep(
+    source: ScenarioArgument,
+    vary: Annotated[list[str], Option(metavar="NAME=FROM:TO:COUNT", help=_VARY)],
+    as_json: JsonOption = False,
+    out: Annotated[Path | None, Option(help="Write the table to a .csv instead of printing it.")] = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
+) -> None:
+    """Vary one or two numbers of a scenario, and tabulate where each strategy ends."""
+    from core import tables
+    from core.sweeps import Sweep
+
+    output.check_output(out, (".csv",))
+    grid = Sweep(core.load(source), map(_axis, vary))
+    result = _compute(grid, scheduler)
+    if out and len(result.points):
+        output.write_output(out, tables.to_csv(result.header, result.rows()))
+    if as_json:
+        output.print_json(_as_json(result))
+    elif not out:
+        print(tables.to_csv(result.header, result.rows()), end="")
+    if errors := [error for error in result.errors if error]:
+        print(f"Invalid points: {len(errors):,} of {grid.size:,}. The first: {errors[0]}", file=sys.stderr)
+    if len(result.points) < grid.size:
+        print(f"Stopped after {len(result.points):,} of {grid.size:,} points.", file=sys.stderr)
+        raise Exit(INTERRUPTED)
+
+
+def _axis(text: str) -> Axis:
+    from core.sweeps import Axis
+
+    try:
+        return Axis.parse(text)
+    except InputError as error:
+        raise InputError(f"--vary {text[:80]}", error.cause) from None
+
+
+def _compute(grid: Sweep, scheduler: str | None) -> SweepResult:
+    """Every point, or those that were whole when Ctrl-C came."""
+    from core.sweeps import SweepResult
+    from core.sweeps.runner import _mapper
+
+    pieces = [grid.compute(range(0))]
+    with (
+        suppress(KeyboardInterrupt),
+        output.progress_bar(grid.size, "points") as show,
+        _mapper(scheduler) as mapper,
+    ):
+        for piece in mapper(partial(grid.compute, threads=1 if scheduler else None), grid.pieces()):
+            pieces.append(piece)
+            show(int(piece.points[-1]) + 1)
+    return SweepResult.join(pieces)
+
+
+def _as_json(result: SweepResult) -> dict[str, Any]:
+    from core.tables import or_none
+
+    paths = result.sweep.paths
+    points = [
+        {
+            "values": dict(zip(paths, values, strict=True)),
+            "q_star": or_none(result.q_star[index]),
+            "error": error,
+            "strategies": [
+                {
+                    "name": ends.name,
+                    "id": ends.id,
+                    "shares": None if error else list(map(or_none, ends.shares[index])),
+                    "average": or_none(ends.average[index]),
+                    "gap": or_none(ends.gap[index]),
+                }
+                for ends in result.strategies
+            ],
+        }
+        for index, (values, error) in enumerate(zip(result.values.tolist(), result.errors, strict=True))
+    ]
+    axes = {path: values.tolist() for path, values in zip(paths, result.sweep.values, strict=True)}
+    return {"axes": axes, "points": points, "finished": len(points) == result.sweep.size}
