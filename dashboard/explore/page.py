@@ -61,7 +61,7 @@ def _transport() -> html.Div:
     buttons = [
         html.Button(
             id=f"playback-{name}",
-            className=f"icon {name}",
+            className="icon",
             title=text,
             **attributes(data_command=name, aria_label=text),
         )
