@@ -13,7 +13,6 @@ from urllib.parse import urlencode
 from dash.testing.browser import Browser
 from dash.testing.wait import until
 from selenium.webdriver import ChromeOptions, Keys
-from selenium.webdriver.support.select import Select
 
 from core.scenario import link
 
@@ -109,7 +108,16 @@ class Visitor(Browser):
         self.settle()
 
     def choose(self, selector, value):
-        Select(self.wait_for_element(selector)).select_by_value(value)
+        """As a person does. The driver's own click on an option sends no input event."""
+        self.js(
+            """const [list, value] = arguments;
+            list.focus();
+            list.value = value;
+            if (list.value !== value) throw new Error(`There is no option ${value}`);
+            for (const type of ['input', 'change']) list.dispatchEvent(new Event(type, {bubbles: true}))""",
+            self.wait_for_element(selector),
+            value,
+        )
         self.settle()
 
     def download(self, selector):
