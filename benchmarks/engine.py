@@ -1,4 +1,4 @@
-"""The engine beside its peers, as the Markdown tables of docs/performance.md: `python -m benchmarks.engine`."""
+"""The engine beside its peers, as the tables of docs/performance.md: `python -m benchmarks.engine`."""
 
 import os
 import platform

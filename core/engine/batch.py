@@ -55,10 +55,12 @@ class Batch:
         spare = self.packs * self.width - self.lanes  # these lanes play too, unread
         replicas[-1] += spare
         self.stored = _aligned(layout.shares, self.lanes + spare)
-        self.stored.T[:] = np.array([player.first_rows for player in players]).repeat(replicas, axis=0)
+        for player, span in zip(players, self.spans, strict=True):
+            self.stored[:, span] = player.first_rows[:, None]
+        self.stored[:, self.lanes :] = players[-1].first_rows[:, None]
         self.history = np.zeros((self.packs, layout.window, self.width), np.uint8)
         self._keys = np.concatenate([*(player.keys for player in players), np.zeros(spare, np.int64)])
-        self._matrices = np.array([player.columns for player in players])
+        self._matrices = np.array([player.lines for player in players], order="C")
         self._offsets = np.arange(len(players), dtype=np.int64).repeat(replicas) * self._matrices[0].size
 
     def tasks(self, marks: Integers, most: int) -> list[Task]:

@@ -10,8 +10,8 @@ _PACK = 32
 def step_cost(program: Program, lanes: int) -> float:
     layout = program.layout
     per_arm = 0.6 + 0.8 * (layout.rule < Rule.MIX) + 2.5 * (layout.rule == Rule.SOFTMAX)
-    per_column = 2.5 if layout.memory == Memory.WINDOW else 1
-    fixed, over_arms = 10 + program.tape_cost, per_arm * layout.arms + per_column * layout.columns
+    per_entry = 0.3 if not layout.products else 2.5 if layout.memory == Memory.WINDOW else 1
+    fixed, over_arms = 10 + program.tape_cost, per_arm * layout.arms + per_entry * layout.line
     if lanes <= MOST_NARROW_LANES:
         return lanes * (fixed + over_arms)
     return -(-lanes // _PACK) * (2.2 * fixed + 4.5 * over_arms)
@@ -22,12 +22,11 @@ def record_cost(program: Program, lanes: int) -> float:
 
 
 def setup_cost(program: Program, lanes: int) -> float:
-    layout = program.layout
-    return 5e4 + lanes * (10 * layout.shares + layout.window)
+    return 5e4 + lanes * program.lane_bytes
 
 
 def is_worth_compiling(program: Program, cost: float) -> bool:
     """Whether a run of this `cost` should get a loop of its own. A large program would take too long."""
     layout = program.layout
-    is_small = layout.arms <= FEW_ARMS and not layout.columns and program.tape_cost + layout.prelude <= 250
+    is_small = layout.arms <= FEW_ARMS and not layout.line and program.tape_cost + layout.prelude <= 250
     return is_small and cost >= 3e7

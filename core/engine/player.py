@@ -46,7 +46,7 @@ class Player:
         policy = POLICIES[self.strategy.kind](self.strategy, Situation(scenario, payoffs, self.optimal))
         self.policy, self.replicas = policy, scenario.replicas if policy.is_random else 1
         self._numbers = dict(game.params)
-        if game.matrix is not None and not (game.trees or payoffs.from_sums):
+        if game.matrix is not None and not (game.trees or payoffs.from_matrix):
             names = (entry.name for entry in block("entry ", game.matrix.size))
             self._numbers |= dict(zip(names, game.matrix.flat, strict=True))
         program = write_program(
@@ -57,15 +57,23 @@ class Player:
         self.course = Course(program, scenario.steps, scenario.start_weight, weights, policy.schedule)
 
     @cached_property
-    def columns(self) -> Floats:
-        """What a play of each arm adds to the running sums, shape (arms, layout.columns)."""
-        layout, matrix = self.course.program.layout, self.game.matrix
-        columns = np.zeros((layout.arms, layout.columns))
-        if matrix is not None and layout.columns:
-            columns[:, : layout.arms] = matrix.T
-            if layout.columns >= 2 * layout.arms:
-                columns[:, layout.arms : 2 * layout.arms] = matrix + matrix.T
-        return columns
+    def matrix(self) -> Floats:
+        """From x̄ to the payoffs, then to the marginals if they are read: shape (layout.line, arms)."""
+        layout, payoffs = self.course.program.layout, self.game.matrix
+        matrix = np.zeros((layout.line, layout.arms))
+        if payoffs is not None and layout.line:
+            matrix[: layout.arms] = payoffs
+            if layout.line >= 2 * layout.arms:
+                matrix[layout.arms : 2 * layout.arms] = payoffs + payoffs.T
+        return matrix
+
+    @property
+    def lines(self) -> Floats:
+        """The line that the loop reads for each arm played, shape (arms, layout.line)."""
+        line, arms = self.matrix.shape
+        if self.course.program.layout.products == line:
+            return self.matrix.T
+        return np.hstack([self.matrix[:arms], np.zeros((arms, line - arms))])
 
     @cached_property
     def first_rows(self) -> Floats:
@@ -76,12 +84,12 @@ class Player:
         rows[Row.KNOB], rows[Row.TOLERANCE] = policy.knob, TIE * policy.scale
         rows[layout.start : layout.mix], rows[layout.numbers :] = start, list(self._numbers.values())
         if policy.mix is not None:
-            rows[layout.mix : layout.start_sums] = policy.mix
-        if layout.columns:  # not `@`, whose last digit depends on the processor
-            rows[layout.start_sums : layout.numbers] = (start[:, None] * self.columns).sum(axis=0)
+            rows[layout.mix : layout.start_products] = policy.mix
+        if layout.line:  # not `@`, whose last digit depends on the processor
+            rows[layout.start_products : layout.numbers] = (self.matrix * start).sum(axis=1)
         if memory.kind == "discounted":
             rows[Row.RATE], rows[layout.counts : layout.counts + layout.arms] = memory.rate, start
-            rows[layout.sums : layout.sums + layout.columns] = rows[layout.start_sums : layout.numbers]
+            rows[layout.sums :][: layout.products] = rows[layout.start_products :][: layout.products]
         return rows
 
     @cached_property

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from core.engine.kernel.layout import COLUMN_BLOCK, FEW_ARMS, OPERATIONS, Layout, Memory, Row, Rule, Tally
+from core.engine.kernel.layout import LINE_BLOCK, OPERATIONS, Layout, Memory, Row, Rule, Tally
 from core.engine.tape import Instruction, write_tape
 from core.engine.terms import KNOB, STEP, TOLERANCE, TOTAL, block
 from core.formula.tree import Node, symbols
@@ -31,6 +31,10 @@ class Program:
         """The rows that carry over from step to step."""
         return np.r_[: Row.RATE, self.layout.counts : self.layout.start]
 
+    @property
+    def lane_bytes(self) -> int:
+        return 8 * self.layout.shares + self.layout.window
+
     @cached_property
     def tape_cost(self) -> float:
         return sum(_COSTS.get(OPERATIONS[step[0]], 1) for step in self.tape[self.layout.prelude :])
@@ -51,18 +55,19 @@ def write_program(
     arms = len(payoffs)
     products = block("product ", 2 * arms)
     read = symbols([*payoffs, *scores])
-    columns = 0 if payoffs != products[:arms] else 2 * arms if products[arms].name in read else arms
-    columns += -columns % COLUMN_BLOCK
+    line = 0 if payoffs != products[:arms] else 2 * arms if products[arms].name in read else arms
+    line += -line % LINE_BLOCK
+    sums = 0 if symbols(scores).isdisjoint(node.name for node in products) else line
     sizes = {
         "counts": 2 * arms,
         "tallies": 4 * arms * (tally != Tally.NOTHING),
-        "sums": 2 * columns,
+        "sums": 2 * sums,
         "start": arms,
         "mix": arms,
-        "start_sums": columns,
+        "start_products": line,
         "numbers": len(numbers),
         "shares": arms,
-        "payoffs": max(arms, columns),
+        "payoffs": max(arms, sums),
         "scores": arms,
         "odds": arms,
         "extremes": 2 * (arms + 1),
@@ -84,9 +89,7 @@ def write_program(
     else:
         outputs |= dict(enumerate(scores, first["scores"]))
     tape = write_tape(outputs, fixed, varying, first["rows"])
-    reads_products = arms <= FEW_ARMS or not symbols(scores).isdisjoint(node.name for node in products)
-    reads = arms * (not read.isdisjoint(shares)), columns * reads_products
-    form = (arms, rule, memory, window, tally, columns, *reads, tape.prelude)
+    form = (arms, rule, memory, window, tally, line, sums, arms * (not read.isdisjoint(shares)), tape.prelude)
     first["rows"] = tape.rows
     return Program(
         Layout._make(map(int, (*form, len(tape.instructions), *first.values()))), tape.instructions

@@ -28,7 +28,7 @@ def _fingerprint(batches: Sequence[Batch]) -> int:
         settings = scenario.steps, scenario.memory, player.strategy.model_dump(exclude={"name"})
         fingerprint = zlib.crc32(repr(settings).encode(), fingerprint)
         with np.errstate(over="ignore"):  # the last digits may differ between machines
-            rounded = player.first_rows.astype(np.float32), player.columns.astype(np.float32)
+            rounded = player.first_rows.astype(np.float32), player.matrix.astype(np.float32)
         for part in (*batch.program.arrays, player.keys, *rounded):
             fingerprint = zlib.crc32(part.tobytes(), fingerprint)
     return fingerprint

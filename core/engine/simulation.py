@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from core import limits
 from core.engine import saved
 from core.engine.batch import LONGEST_CHUNK, Batch
 from core.engine.cost import record_cost
-from core.engine.player import players_of
+from core.engine.player import Player, players_of
 from core.engine.recording import Curves, checkpoints
 from core.engine.running import CHUNK_SECONDS, available_threads, run
+from core.errors import InputError
 from core.result import Floats, Integers, Result, StrategyResult
 from core.scenario import Scenario
 
@@ -23,6 +25,15 @@ if TYPE_CHECKING:
 _RECORD_BYTES = 2**22  # of records not yet reduced over the replicas
 
 
+def _check_memory(players: list[Player]) -> None:
+    size = sum(player.replicas * player.course.program.lane_bytes for player in players)
+    if size > limits.RUN_BYTES:
+        sizes = (
+            f"This run needs {size / 2**30:.1f} GB of memory, and the most is {limits.RUN_BYTES >> 30} GB."
+        )
+        raise InputError("replicas", f"{sizes} Use fewer replicas or strategies.")
+
+
 class Simulation:
     """No number depends on `threads`, or on how the run is cut into calls of `advance`."""
 
@@ -30,6 +41,7 @@ class Simulation:
         self.scenario, self.step = scenario, 0
         self._q_star, self._threads = float(analysis.q_star), threads or available_threads()
         arms, players = scenario.game.arm_count, players_of(scenario, lambda: analysis.maximizers[0])
+        _check_memory(players)
         self._checkpoints = checkpoints(scenario.steps, arms)
         self._curves = [Curves(len(self._checkpoints), player.replicas, arms) for player in players]
         self._batches = [Batch([p], curves.runs) for p, curves in zip(players, self._curves, strict=True)]

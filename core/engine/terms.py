@@ -22,12 +22,12 @@ def block(name: str, size: int) -> tuple[Node, ...]:
 
 @dataclass(frozen=True)
 class Payoffs:
-    """How the loop gets a game's payoffs: from the tape, or in O(arms) from running sums of columns."""
+    """How the loop gets a game's payoffs: from the tape, or in O(arms) a step from its matrix."""
 
     game: Game
 
     @property
-    def from_sums(self) -> bool:
+    def from_matrix(self) -> bool:
         game = self.game
         is_large = game.matrix is not None and len(game.matrix) > _LARGEST_MATRIX_ON_TAPE
         return is_large and (game.trees is None or _are_long(game.trees))
@@ -35,12 +35,12 @@ class Payoffs:
     @property
     def trees(self) -> tuple[Node, ...]:
         arms = self.game.spec.arm_count
-        return block("product ", arms) if self.from_sums else self.game.trees or _products(arms, False)
+        return block("product ", arms) if self.from_matrix else self.game.trees or _products(arms, False)
 
     @property
     def marginals(self) -> tuple[Node, ...]:
         arms = self.game.spec.arm_count
-        if self.from_sums:
+        if self.from_matrix:
             return block("product ", 2 * arms)[arms:]
         return self.game.marginal_trees or _products(arms, True)
 

@@ -3,6 +3,6 @@
 from core.sweeps.axis import Axis
 from core.sweeps.grid import Sweep
 from core.sweeps.result import StrategyEnds, SweepResult
-from core.sweeps.runner import sweep
+from core.sweeps.runner import computed_pieces, sweep
 
-__all__ = ["Axis", "StrategyEnds", "Sweep", "SweepResult", "sweep"]
+__all__ = ["Axis", "StrategyEnds", "Sweep", "SweepResult", "computed_pieces", "sweep"]

@@ -60,4 +60,4 @@ class Axis:
         between = [round(value, decimals) + 0.0 for value in values[1:-1].tolist()]
         if abs(self.last - self.first) / self.count > 10.0 ** (3 - decimals):
             values[1:-1] = between
-        return np.array(list(dict.fromkeys(np.floor(values + 0.5) if whole else values)))
+        return np.array(list(dict.fromkeys(values.round() if whole else values)))

@@ -12,6 +12,7 @@ from core.engine.player import Player, players_of
 from core.engine.recording import summary
 from core.engine.running import available_threads, play_to_end
 from core.errors import InputError
+from core.formula.tree import in_order
 from core.game import Game, build_game
 from core.result import Floats
 from core.scenario import Scenario
@@ -64,8 +65,7 @@ class Sweep:
     def pieces(self, work: float = 5e8) -> list[range]:
         """The points, cut into stretches that each cost about `work`, or one point if that costs more."""
         players = self._dearest()
-        layouts = [(player.replicas, player.course.program.layout) for player in players]
-        point_bytes = sum(n * (16 * rows.shares + rows.window) + 24 * rows.arms**2 for n, rows in layouts)
+        point_bytes = sum(p.replicas * p.course.program.lane_bytes + 3 * p.matrix.nbytes for p in players)
         counts = [count for count in (2**k for k in range(1, 13)) if count * point_bytes <= _PIECE_BYTES]
         # A pack of lanes costs little more than one lane, so long runs still go in packs.
         work = max(work, 2 * self._cost(players, 1))
@@ -140,4 +140,6 @@ class Sweep:
 def _optimum_cost(game: Game) -> float:
     """Roughly the nanoseconds that the search for Q* takes."""
     arms = len(game.arms)
-    return 1e4 * arms**1.7 if game.matrix is not None else 1e5 * arms if arms <= 3 else 3e6
+    if game.matrix is not None:
+        return 1e4 * arms**1.7
+    return len(in_order(game.trees or ())) * (1e4 if arms <= 3 else 5e4)

@@ -24,13 +24,18 @@ def sweep(
     The numbers are the same. `progress(points done, points)` is called after each piece.
     """
     grid, pieces, done = Sweep(scenario, axes), [], 0
-    with _mapper(executor) as mapper:
-        for piece in mapper(partial(grid.compute, threads=1 if executor else None), grid.pieces()):
-            pieces.append(piece)
-            done += len(piece.points)
-            if progress:
-                progress(done, grid.size)
+    for piece in computed_pieces(grid, executor):
+        pieces.append(piece)
+        done += len(piece.points)
+        if progress:
+            progress(done, grid.size)
     return SweepResult.join(pieces)
+
+
+def computed_pieces(grid: Sweep, executor: Executor | str | None = None) -> Iterator[SweepResult]:
+    """The pieces of a sweep, in order, as they are finished."""
+    with _mapper(executor) as mapper:
+        yield from mapper(partial(grid.compute, threads=1 if executor else None), grid.pieces())
 
 
 @contextmanager
@@ -38,6 +43,8 @@ def _mapper(executor: Executor | str | None) -> Iterator[Callable[..., Iterator[
     if not isinstance(executor, str):
         yield executor.map if executor else map
         return
+    if not executor.strip():  # Dask would start a cluster of its own
+        raise InputError("scheduler", "This is empty. Give an address such as tcp://127.0.0.1:8786.")
     try:
         from distributed import Client
     except ImportError:

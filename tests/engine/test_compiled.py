@@ -7,7 +7,8 @@ import pytest
 
 from core import engine
 from core.engine.kernel import compiled
-from tests.engine.cases import scenario, trace
+from core.engine.native import compiler
+from tests.engine.cases import BEACH, CURVED, assert_identical, every_strategy, scenario, simulate, trace
 
 
 @pytest.fixture
@@ -49,6 +50,19 @@ def test_damaged_or_outdated_code_is_never_loaded(compilations, monkeypatch):
     monkeypatch.setattr(compiled, "_source", lambda: b"edited")
     restart()
     assert compilations.count(1) == 3
+
+
+def test_a_processor_without_vector_extensions_gives_the_same_bits(monkeypatch):
+    cases = [
+        scenario(game, *every_strategy(arms), steps=200, replicas=20)
+        for game, arms in ((CURVED, 3), (BEACH, 9))
+    ]
+    expected = list(map(simulate, cases))
+    monkeypatch.setattr(compiler, "processor", lambda: ("generic", ""))
+    for name, value in (("_loaded", {}), ("_files", lambda width: []), ("WIDE", 16)):
+        monkeypatch.setattr(compiled, name, value)
+    for case, result in zip(cases, expected, strict=True):
+        assert_identical(result, simulate(case))
 
 
 def test_importing_the_engine_loads_no_compiler():

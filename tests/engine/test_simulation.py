@@ -165,6 +165,12 @@ def test_a_trace_too_long_to_keep_is_refused():
         trace(scenario(steps=10**10))
 
 
+def test_a_run_too_large_for_memory_is_refused():
+    window = {"kind": "window", "size": 10_000}
+    with pytest.raises(InputError, match="fewer replicas"):
+        simulate(scenario(BEACH | {"cells": 256}, *["logit"] * 12, replicas=10_000, memory=window))
+
+
 def test_work_grows_with_every_size():
     base = scenario(LINEAR, "logit", steps=10**6)
     assert work(base.replace(steps=10**8)) == pytest.approx(100 * work(base), rel=0.05)

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 TRACKED_LANES = 8  # the first lanes, whose extremes between records can be kept
 FEW_ARMS = 16  # up to here, visiting every arm under a mask is faster than picking out the one played
-COLUMN_BLOCK = 4  # columns of a matrix are padded to a multiple of this
+LINE_BLOCK = 4  # the lines of a matrix are padded to a multiple of this
 
 
 class Rule(IntEnum):
@@ -55,19 +55,21 @@ class Layout(NamedTuple):
     memory: int
     window: int
     tally: int
-    columns: int  # the length of a matrix column, if payoffs come from running sums; otherwise 0
+    # A large affine game has a matrix in place of a tape. If the scores read payoffs, its lines are columns,
+    # which running sums add up. If not, its lines are rows, and only the payoff earned is worked out.
+    line: int  # the length of a line, or 0
+    products: int  # how many running sums there are: `line` or 0
     read_shares: int  # how many shares a step needs: all or none
-    read_products: int  # likewise, of the matrix times the shares
     prelude: int  # how many instructions give the same value at every step
     instructions: int
     # The state. Each block of sums is followed by a block of their rounding errors.
     counts: int
     tallies: int  # two rows an arm: all the counts, then all the rewards
-    sums: int  # `columns` rows: the matrix times the counts
+    sums: int  # `products` rows: the matrix times the counts
     # What a lane is given.
     start: int
     mix: int
-    start_sums: int  # `columns` rows: the matrix times the start
+    start_products: int  # `line` rows: the matrix times the start
     numbers: int  # the params, or a small matrix
     # What a step works out. These rows belong to a thread, not to a lane.
     shares: int
@@ -87,7 +89,7 @@ class Buffers(NamedTuple):
     stored: Any  # (layout.shares, lanes)
     keys: Any  # (lanes,): of the random streams
     history: Any  # (packs, window, width), uint8: the last plays
-    matrices: Any  # (games, arms, columns)
+    matrices: Any  # (games, arms, line)
     offsets: Any  # (lanes,): where each lane's matrix starts
     weights: Any  # (steps,)
     schedule: Any  # (steps,), uint8

@@ -7,9 +7,10 @@ from typing import Any
 from core.engine.kernel.choice import Choice
 from core.engine.kernel.formulas import execute
 from core.engine.kernel.layout import TRACKED_LANES, Buffers, Extent, Layout, Memory, Row
-from core.engine.kernel.memory import Reading, Remembering, at_arm
+from core.engine.kernel.matrix import Matrix
+from core.engine.kernel.memory import Reading, Remembering, of_arm
 from core.engine.kernel.sums import Sums
-from core.engine.native.control import Variable, each, when
+from core.engine.native.control import Variable, each, switch, when
 from core.engine.native.values import (
     BYTE,
     INTEGER,
@@ -51,7 +52,8 @@ class Pack:
         self.first_lane, self.is_tracked = index * rows.width, index < extent.tracked_packs
         self.key, offsets = (lanes.packs(rows.width)[index] for lanes in (buffers.keys, buffers.offsets))
         history = buffers.history.packs(rows.width).at(index * layout.window)
-        self.memory = Remembering(layout, rows, history, buffers.matrices, offsets)
+        self.matrix = Matrix(buffers.matrices, offsets, layout.line)
+        self.memory = Remembering(layout, rows, history, self.matrix)
         self.totals = Sums(rows, 2)
         self.tracked = rows.first(min(rows.width, TRACKED_LANES))
         self.lowest, self.highest = (self.tracked.at(layout.extremes + k * (layout.arms + 1)) for k in (0, 1))
@@ -75,7 +77,7 @@ class Pack:
         layout, rows = self.layout, self.rows
         state, weight, alarm = Reading(layout, rows), Variable(spread(1)), Variable(spread(-0.0, rows.width))
         _fill(rows.at(layout.shares), layout.read_shares, state.share)
-        _fill(rows.at(layout.payoffs), layout.read_products, lambda index: state.product(rows.at(index)))
+        _fill(rows.at(layout.payoffs), layout.products, state.product)
 
         def read_weight() -> None:
             weight.value = self.buffers.weights[in_chunk]
@@ -102,24 +104,21 @@ class Pack:
         self.first_instruction.value = spread(self.layout.prelude, kind=INTEGER)
 
     def _reward(self, play: Value, state: Reading) -> Value:
-        layout, reward = self.layout, Variable(self.rows[self.layout.payoffs])
+        layout, rows = self.layout, self.rows
 
-        def read(value_of: Callable[[Array], Value]) -> None:
-            def keep(rows: Array, is_played: Value | bool) -> None:
-                reward.value = where(is_played, value_of(rows), reward.value)
+        def from_own_line() -> Value:
+            at_start = of_arm(layout, rows.at(layout.start_products), play)
+            return state.from_counts(at_start, self.matrix.dot(play, rows.at(layout.counts)))
 
-            at_arm(layout, self.rows, play, keep)
-
-        when(layout.read_products == layout.columns, read, lambda rows: rows[layout.payoffs])
-        when(layout.read_products != layout.columns, read, state.product)
-        return reward.value
+        ways = {0: lambda: of_arm(layout, rows.at(layout.payoffs), play), 1: from_own_line}
+        return switch(layout.line > layout.products, ways)
 
     def _check(self, alarm: Variable) -> None:
         def add_payoffs() -> None:
             for arm in each(self.layout.arms):
                 alarm.value += self.rows[self.layout.payoffs + arm]
 
-        when(self.layout.columns == 0, add_payoffs)
+        when(self.layout.line == 0, add_payoffs)
         is_faulty = ~(abs(alarm.value) < inf)
         when(is_faulty.any(), self._note_fault, is_faulty, rare=True)
 
