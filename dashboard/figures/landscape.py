@@ -87,9 +87,8 @@ def on_curve(game: Game, shares: Array) -> Array:
     return np.stack([x, game.value(np.stack([1 - x, x], axis=-1))], axis=-1)
 
 
-def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
-    special = [*analysis.maximizers[:, 1], *(found.point[1] for found in analysis.equilibria)]
-    x = np.union1d(np.linspace(0, 1, 301), special)  # so that a narrow peak is drawn
+def payoff_curves(game: Game, x: Array) -> Figure:
+    """What each of two arms pays, over the shares `x` of arm 1."""
     mixes = np.column_stack([1 - x, x])
     payoffs, value = game.payoffs(mixes), game.value(mixes)
     traces, notes = [], []
@@ -101,6 +100,23 @@ def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, st
         traces.append(style.line(x, payoffs[:, arm], Pen(MUTED, dash), width=1.3))
         side = "bottom" if above else "top"
         notes.append(style.label(text, x[end], payoffs[end, arm], xanchor=inward, yanchor=side))
+    return style.figure(
+        traces,
+        xaxis=style.axis(
+            f"share of plays on {style.plain(game.arms[1])}", range=[-0.04, 1.04], tickformat=".0%"
+        ),
+        yaxis=style.axis("reward a step", nticks=6),
+        annotations=notes,
+    )
+
+
+def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
+    special = [*analysis.maximizers[:, 1], *(found.point[1] for found in analysis.equilibria)]
+    x = np.union1d(np.linspace(0, 1, 301), special)  # so that a narrow peak is drawn
+    mixes = np.column_stack([1 - x, x])
+    payoffs, value = game.payoffs(mixes), game.value(mixes)
+    figure = payoff_curves(game, x)
+    traces, notes = figure["data"], figure["layout"]["annotations"]
     traces.append(
         style.line(x, value, Pen(INK), "q", width=2.6, hovertemplate="q(%{x:.1%}) = %{y:.5~g}<extra></extra>")
     )
@@ -115,14 +131,8 @@ def _two_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, st
         cloud = on_curve(game, strategy.final_shares[:_CLOUD])
         stage.add_walker(index, on_curve(game, strategy.shares.median), cloud, "dot")
     marks, star = theory_marks(game, analysis, lambda shares: on_curve(game, shares))
-    figure = style.figure(
-        [*traces, *stage.traces, *marks],
-        xaxis=style.axis(
-            f"share of plays on {style.plain(game.arms[1])}", range=[-0.04, 1.04], tickformat=".0%"
-        ),
-        yaxis=style.axis("reward a step", nticks=6),
-        annotations=[*notes, star],
-    )
+    traces += [*stage.traces, *marks]
+    notes.append(star)
     return figure, "What each arm pays, and each mix earns", marks_key(analysis)
 
 
