@@ -1,0 +1,1 @@
+"""The Lessons page. Each lesson is one file in `texts`."""
