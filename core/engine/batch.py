@@ -49,7 +49,7 @@ class Batch:
         self.lanes = sum(replicas)
         self.width = 1 if self.lanes <= MOST_NARROW_LANES else compiled.WIDE
         self.packs = -(-self.lanes // self.width)
-        self.step_cost = step_cost(self.program, self.lanes)
+        self.step_cost = step_cost(self.course, self.lanes)
         self._refusal: InputError | None = None
 
         spare = self.packs * self.width - self.lanes  # these lanes play too, unread

@@ -20,12 +20,14 @@ def playing_cost(players: Sequence[Player], copies: int = 1, records: int = 1) -
     """The cost of running `copies` of each player side by side."""
     cost = 0.0
     for player in players:
-        course, size = player.course, (player.course.program, player.replicas * copies)
-        cost += copies * setup_cost(course.program, player.replicas) + records * record_cost(*size)
+        course, lanes = player.course, player.replicas * copies
+        cost += copies * setup_cost(course.program, player.replicas) + records * record_cost(
+            course.program, lanes
+        )
         if isinstance(course.schedule, BestPlays):  # its plays are a copy's own, and so is its batch
-            cost += copies * (course.schedule.cost + course.steps * step_cost(course.program, 1))
+            cost += copies * (course.schedule.cost + course.steps * step_cost(course, 1))
         else:
-            cost += course.steps * step_cost(*size)
+            cost += course.steps * step_cost(course, lanes)
     return cost
 
 

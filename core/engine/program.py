@@ -17,6 +17,10 @@ _COSTS = {"div": 2, "sqrt": 4, "exp": 7, "log": 8, "xlogx": 9, "tanh": 9, "pow":
 _COSTS |= dict.fromkeys(("sin", "cos", "tan"), 8)
 
 
+def operation_cost(operation: str) -> float:
+    return _COSTS.get(operation, 1)
+
+
 @dataclass(frozen=True, eq=False)
 class Program:
     layout: Layout
@@ -37,7 +41,7 @@ class Program:
 
     @cached_property
     def tape_cost(self) -> float:
-        return sum(_COSTS.get(OPERATIONS[step[0]], 1) for step in self.tape[self.layout.prelude :])
+        return sum(operation_cost(OPERATIONS[step[0]]) for step in self.tape[self.layout.prelude :])
 
 
 @lru_cache(maxsize=64)

@@ -8,13 +8,16 @@ from core.game.model import evaluator
 from core.result import Floats
 
 SMALLEST, LARGEST = 1e-290, 1e305  # between these, a sum and its inverse are both ordinary numbers
+_AT_ONCE = 2**14  # steps, so that the values on the way stay in the cache
 _FIELD = "memory.weights"
 
 
 def weights_of(formula: Node, done: int, end: int, total: float = 0.0) -> Floats:
     """The weights of steps done + 1 to end, which follow weights that sum to `total`."""
     weights = np.arange(done + 1.0, end + 1.0)
-    weights[:] = evaluator((formula,))({"n": weights})[0]
+    for first in range(0, len(weights), _AT_ONCE):
+        steps = weights[first : first + _AT_ONCE]
+        steps[:] = evaluator((formula,))({"n": steps})[0]
     if not (weights.min(initial=0) >= 0 and weights.max(initial=0) <= LARGEST):
         index = int(np.argmin((weights >= 0) & (weights <= LARGEST)))
         if weights[index] > 0:

@@ -1,5 +1,8 @@
+import socket
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import dask
 import numpy as np
 import pytest
 from distributed import LocalCluster
@@ -150,3 +153,16 @@ def test_a_malformed_scheduler_address_is_named(address):
     with pytest.raises(InputError) as error:
         sweep(scenario(), ["a=0:1:2"], address)
     assert error.value.field == "scheduler"
+
+
+def test_a_scheduler_that_does_not_answer_is_named():
+    with socket.socket() as silent, dask.config.set({"distributed.comm.timeouts.connect": "0.2s"}):
+        silent.bind(("127.0.0.1", 0))
+        with pytest.raises(InputError, match="No Dask scheduler answers"):
+            sweep(scenario(), ["a=0:1:2"], f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_a_missing_dask_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(InputError, match="cluster"):
+        sweep(scenario(), ["a=0:1:2"], "anywhere")

@@ -7,6 +7,7 @@ from functools import cache
 import llvmlite
 from llvmlite import binding as llvm
 from llvmlite import ir
+from llvmlite.binding.newpassmanagers import NewPassManager
 
 from core.engine.native.values import INTEGER, Array, Value, builder
 
@@ -57,11 +58,18 @@ def machine_code(write: Writer, kinds: Sequence[ir.Type], integers: int) -> byte
         module.triple, module.data_layout = machine.triple, str(machine.target_data)
         with llvm.parse_assembly(str(module), context) as parsed:
             parsed.verify()
-            tuning = llvm.create_pipeline_tuning_options(speed_level=2)
-            tuning.loop_unrolling = False
-            passes = llvm.create_pass_builder(machine, tuning)
-            passes.getModulePassManager().run(parsed, passes)
+            _optimise(parsed, machine)
             return machine.emit_object(parsed)
+
+
+def _optimise(module: llvm.ModuleRef, machine: llvm.TargetMachine) -> None:
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)
+    tuning.loop_unrolling = False
+    with llvm.create_pass_builder(machine, tuning) as passes:
+        manager = passes.getModulePassManager()
+        manager.run(module, passes)
+        NewPassManager._dispose(manager)  # in llvmlite 0.50, close() does not reach this, and leaks
+        manager.detach()
 
 
 class Function:
