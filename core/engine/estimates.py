@@ -21,9 +21,8 @@ def playing_cost(players: Sequence[Player], copies: int = 1, records: int = 1) -
     cost = 0.0
     for player in players:
         course, lanes = player.course, player.replicas * copies
-        cost += copies * setup_cost(course.program, player.replicas) + records * record_cost(
-            course.program, lanes
-        )
+        cost += copies * setup_cost(course.program, player.replicas)
+        cost += records * record_cost(course.program, lanes)
         if isinstance(course.schedule, BestPlays):  # its plays are a copy's own, and so is its batch
             cost += copies * (course.schedule.cost + course.steps * step_cost(course, 1))
         else:
@@ -35,9 +34,8 @@ def work(scenario: Scenario) -> float:
     """The cost of `simulate`, in roughly nanoseconds on one core. It is the same on every machine."""
     records = len(checkpoints(scenario.steps, scenario.game.arm_count))
     players = stand_ins(scenario)
-    return playing_cost(players, records=records) + sum(
-        1e4 * p.course.program.layout.instructions for p in players
-    )
+    writing_tapes = 1e4 * sum(player.course.program.layout.instructions for player in players)
+    return writing_tapes + playing_cost(players, records=records)
 
 
 def state_bytes(scenario: Scenario) -> int:

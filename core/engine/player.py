@@ -49,10 +49,9 @@ class Player:
         if game.matrix is not None and not (game.trees or payoffs.from_matrix):
             names = (entry.name for entry in block("entry ", game.matrix.size))
             self._numbers |= dict(zip(names, game.matrix.flat, strict=True))
-        program = write_program(
-            *(payoffs.trees, tuple(self._numbers), policy.scores, policy.slack, policy.rule, policy.tally),
-            *(Memory[memory.kind.upper()], memory.size if memory.kind == "window" else 0),
-        )
+        choosing = policy.scores, policy.slack, policy.rule, policy.tally
+        remembering = Memory[memory.kind.upper()], memory.size if memory.kind == "window" else 0
+        program = write_program(payoffs.trees, tuple(self._numbers), *choosing, *remembering)
         weights = memory.tree if memory.kind == "weighted" else None
         self.course = Course(program, scenario.steps, scenario.start_weight, weights, policy.schedule)
 
@@ -108,9 +107,7 @@ class Player:
         strategies = self.scenario.strategies
         field = f"strategies.{strategies.index(self.strategy)}" if self.strategy in strategies else "strategy"
         field += f".scores.{arm}" if self.strategy.kind == "score" else ""
-        return InputError(
-            field, f"The score is undefined {when}, as 0/0 or the root of a negative number is."
-        )
+        return InputError(field, f"The score is undefined {when}. Look for 0/0, or a root or log below 0.")
 
 
 def players_of(scenario: Scenario, optimal: Callable[[], Floats], game: Game | None = None) -> list[Player]:

@@ -7,7 +7,7 @@ from itertools import accumulate
 import numpy as np
 
 from core.engine.kernel.layout import LINE_BLOCK, OPERATIONS, Layout, Memory, Row, Rule, Tally
-from core.engine.tape import Instruction, write_tape
+from core.engine.tape import write_tape
 from core.engine.terms import KNOB, STEP, TOLERANCE, TOTAL, block
 from core.formula.tree import Node, symbols
 from core.result import Integers
@@ -24,11 +24,11 @@ def operation_cost(operation: str) -> float:
 @dataclass(frozen=True, eq=False)
 class Program:
     layout: Layout
-    tape: tuple[Instruction, ...]
+    tape: Integers  # (instructions, 5)
 
     @cached_property
     def arrays(self) -> tuple[Integers, Integers]:
-        return np.array(self.layout, np.int64), np.array(self.tape, np.int64)
+        return np.array(self.layout, np.int64), self.tape
 
     @cached_property
     def state_rows(self) -> Integers:
@@ -41,10 +41,10 @@ class Program:
 
     @cached_property
     def tape_cost(self) -> float:
-        return sum(operation_cost(OPERATIONS[step[0]]) for step in self.tape[self.layout.prelude :])
+        return sum(operation_cost(OPERATIONS[code]) for code in self.tape[self.layout.prelude :, 0].tolist())
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=24)
 def write_program(
     payoffs: tuple[Node, ...],
     numbers: tuple[str, ...],
@@ -95,6 +95,5 @@ def write_program(
     tape = write_tape(outputs, fixed, varying, first["rows"])
     form = (arms, rule, memory, window, tally, line, sums, arms * (not read.isdisjoint(shares)), tape.prelude)
     first["rows"] = tape.rows
-    return Program(
-        Layout._make(map(int, (*form, len(tape.instructions), *first.values()))), tape.instructions
-    )
+    layout = Layout._make(map(int, (*form, len(tape.instructions), *first.values())))
+    return Program(layout, np.array(tape.instructions, np.int64))

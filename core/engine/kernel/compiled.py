@@ -12,6 +12,7 @@ from core.engine.kernel.layout import Buffers, Extent, Layout
 from core.engine.kernel.loop import KINDS, Tape, write_loop
 from core.engine.native import compiler
 from core.formula.tree import ROUNDING
+from core.result import Integers
 
 # Four vector registers' worth, so that one's latency hides behind the others. No result depends on it.
 WIDE = 32 if "+avx512f" in compiler.processor()[1] else 16
@@ -34,17 +35,17 @@ def general(width: int) -> compiler.Function:
     return _loaded[width]
 
 
-def fastest(width: int, layout: Layout, tape: Tape) -> compiler.Function:
+def fastest(width: int, layout: Layout, tape: Integers) -> compiler.Function:
     """The loop with this program built in, or the general one while that is compiled in the background.
 
     They agree bit for bit, so a run may change over at any step.
     """
-    if ready := _specialised(width, layout, tape):
+    if ready := _specialised(width, layout, tape.tobytes()):
         return ready[0]
 
     def specialise() -> None:
         try:
-            ready.append(_load(_compile(width, (layout, tape))))
+            ready.append(_load(_compile(width, (layout, tape.tolist()))))
         finally:
             _compiling.release()
 
@@ -61,7 +62,7 @@ def wait() -> None:
 
 
 @lru_cache(maxsize=24)
-def _specialised(width: int, layout: Layout, tape: Tape) -> list[compiler.Function]:
+def _specialised(width: int, layout: Layout, tape: bytes) -> list[compiler.Function]:
     """Where a specialised loop is kept. Its code is freed when it falls out of this cache."""
     return []
 

@@ -45,6 +45,8 @@ def write_loop(
 
 
 class Pack:
+    """One pack's run through a chunk of steps."""
+
     def __init__(
         self, layout: Layout, tape: Tape | None, rows: Array, buffers: Buffers, extent: Extent, index: int
     ) -> None:
@@ -114,6 +116,8 @@ class Pack:
         return switch(layout.line > layout.products, ways)
 
     def _check(self, alarm: Variable) -> None:
+        """One test for the whole step: a sum is finite only if all its terms are."""
+
         def add_payoffs() -> None:
             for arm in each(self.layout.arms):
                 alarm.value += self.rows[self.layout.payoffs + arm]

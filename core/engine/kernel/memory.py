@@ -7,18 +7,7 @@ from core.engine.kernel.layout import FEW_ARMS, Layout, Memory, Row, Tally
 from core.engine.kernel.matrix import Matrix
 from core.engine.kernel.sums import Divisor, Sums
 from core.engine.native.control import Variable, each, when
-from core.engine.native.values import (
-    BYTE,
-    INTEGER,
-    REAL,
-    Array,
-    Value,
-    fma,
-    larger,
-    real,
-    smaller,
-    where,
-)
+from core.engine.native.values import BYTE, INTEGER, REAL, Array, Value, fma, larger, real, smaller, where
 
 
 class Reading:
@@ -39,9 +28,8 @@ class Reading:
 
     def product(self, index: int) -> Value:
         """An entry of the matrix times x̄."""
-        return self.from_counts(
-            self.rows[self.layout.start_products + index], self.rows[self.layout.sums + index]
-        )
+        rows = self.rows.at(index)
+        return self.from_counts(rows[self.layout.start_products], rows[self.layout.sums])
 
     def from_counts(self, at_start: Value, of_counts: Value) -> Value:
         """A linear function of x̄, from its values at x̄₀ and at the counts."""
