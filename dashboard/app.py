@@ -34,7 +34,6 @@ def create_app(settings: Settings) -> Dash:
         assets_folder=str(assets_folder()),
         url_base_pathname=settings.path_prefix,
         health_endpoint="healthz",
-        compress=True,
         suppress_callback_exceptions=True,  # each page's components exist only while it is open
         on_error=http.report_problem,
         shared_storage=None,

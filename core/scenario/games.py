@@ -1,7 +1,7 @@
 """The five ways to describe payoffs."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from frozendict import frozendict
@@ -107,7 +107,7 @@ class GameSpec(Model):
         return self
 
 
-def check_total_length(field: str, formulas: Any) -> None:
+def check_total_length(field: str, formulas: Iterable[str]) -> None:
     if sum(min(len(text), limits.FORMULA_LENGTH) for text in formulas) > limits.FORMULA_TEXT:
         raise InputError(
             field, f"Together, the formulas can have at most {limits.FORMULA_TEXT:,} characters."

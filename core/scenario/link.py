@@ -4,6 +4,7 @@ import base64
 import json
 import re
 import zlib
+from typing import Any
 from urllib.parse import unquote
 
 from core import limits
@@ -28,6 +29,11 @@ def is_fragment(text: str) -> bool:
 
 
 def from_fragment(fragment: str) -> Scenario:
+    return Scenario.from_data(data_in(fragment))
+
+
+def data_in(fragment: str) -> Any:
+    """What a link holds, before it is checked as a scenario."""
     if len(fragment) > limits.LINK_LENGTH:
         raise InputError("link", f"A link can have at most {limits.LINK_LENGTH:,} characters.")
     if not fragment.startswith(_PREFIX):
@@ -44,7 +50,6 @@ def from_fragment(fragment: str) -> Scenario:
     if not inflater.eof:  # the checksum comes last
         raise damaged
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError):
         raise damaged from None
-    return Scenario.from_data(data)

@@ -19,7 +19,7 @@ from core.scenario.fields import (
     normalized,
     up_to,
 )
-from core.scenario.games import AnyGame
+from core.scenario.games import AnyGame, check_total_length
 from core.scenario.memory import AnyMemory, FullMemory
 from core.scenario.messages import first_error
 from core.scenario.strategies import AnyStrategy, Greedy, Iid
@@ -92,6 +92,9 @@ class Scenario(Model):
         if self.start_weight and self.memory.kind in ("window", "discounted"):
             cause = f"With {self.memory.kind} memory the start fades by itself, so its weight must be 0."
             raise InputError("start_weight", cause)
+        check_total_length(
+            "strategies", (text for s in self.strategies if s.kind == "score" for text in s.scores)
+        )
         for index, strategy in enumerate(self.strategies):
             with at("strategies", index):
                 strategy.check_against(self.game)

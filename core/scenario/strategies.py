@@ -20,7 +20,7 @@ from core.scenario.fields import (
     check_count,
     up_to,
 )
-from core.scenario.games import GameSpec, check_total_length, share_names
+from core.scenario.games import GameSpec, share_names
 
 
 def _check_id(text: str) -> str:
@@ -151,7 +151,6 @@ class Score(Strategy):
 
     def check_against(self, game: GameSpec) -> None:
         check_count("scores", len(self.scores), game.arm_count, "formulas")
-        check_total_length("scores", self.scores)
         self.trees(game)
 
 

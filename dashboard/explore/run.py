@@ -44,6 +44,13 @@ def _digest(value: object) -> str:
     return hashlib.blake2b(str(value).encode(), digest_size=12).hexdigest()
 
 
+def _decoded(state: Any) -> bytes:
+    try:
+        return base64.b64decode(state)
+    except (TypeError, ValueError):
+        raise InputError("", "The saved run is damaged. Reload the page to start it again.") from None
+
+
 def carry_on(scenario: Scenario, receipt: Any, prove: bool = False, advance: bool = False) -> Run:
     """The run that `receipt` describes, one slice further if `advance`; or the start of a new one."""
     limits = settings()
@@ -59,7 +66,7 @@ def carry_on(scenario: Scenario, receipt: Any, prove: bool = False, advance: boo
     # A proof that finds a better mix changes what "optimal" plays, so the run starts again.
     if receipt.get("state") and receipt.get("optimal") == _digest(analysis.maximizers[0].tolist()):
         with jobs.slot_for(work if advance else 0):
-            state = base64.b64decode(receipt["state"])
+            state = _decoded(receipt["state"])
             simulation = engine.Simulation.resume(scenario, analysis, state, threads=limits.engine_threads)
             if advance:
                 simulation.advance(limits.slice_seconds)

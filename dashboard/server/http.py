@@ -5,15 +5,18 @@ import threading
 from typing import Any
 
 import flask
+from cachetools import LRUCache
 from dash import Dash, ctx, set_props
+from flask_compress import Compress
 from werkzeug.exceptions import RequestEntityTooLarge
 
 from core import engine
 from core.errors import InputError
-from dashboard.server.jobs import Busy
+from dashboard.server.jobs import Busy, release_slot
 from dashboard.server.settings import Settings
 
 _log = logging.getLogger(__name__)
+_MOST_VALUES = 300_000  # in one request: several times the largest matrix
 
 
 def guard(app: Dash, settings: Settings) -> None:
@@ -37,12 +40,14 @@ def guard(app: Dash, settings: Settings) -> None:
         "Referrer-Policy": "no-referrer",
     }
 
+    server.before_request(lambda: _check_body(app))
+    server.teardown_request(release_slot)
+    _compress(server)
+
     @server.before_request
     def wait_for_engine() -> None:
         if flask.request.method == "POST" and not ready.wait(0.2):
-            raise Busy(
-                "Preparing the simulation engine. The first start compiles it, which takes a little while."
-            )
+            raise Busy("Preparing the simulation engine. The first start compiles it.")
 
     @server.after_request
     def add_headers(response: flask.Response) -> flask.Response:
@@ -60,6 +65,53 @@ def guard(app: Dash, settings: Settings) -> None:
     @server.errorhandler(RecursionError)
     def too_deep(_: Exception) -> tuple[flask.Response, int]:
         return flask.jsonify(refused="This request is nested too deeply."), 400
+
+
+def _check_body(app: Dash) -> tuple[flask.Response, int] | None:
+    """Refuse a body that would be far larger in memory than on the wire, or that no page would send."""
+    request = flask.request
+    if request.method != "POST":
+        return None
+    if "Content-Encoding" in request.headers:  # Dash would inflate it
+        return flask.jsonify(refused="This server takes no compressed requests."), 415
+    if sum(map(request.get_data().count, (b",", b"[", b"{"))) > _MOST_VALUES:
+        return flask.jsonify(refused=f"The page can send at most {_MOST_VALUES:,} values."), 413
+    if request.path.endswith("/_dash-update-component"):
+        match request.get_json(silent=True):
+            case {"output": str(output), "inputs": list()} if output in app.callback_map:
+                return None
+        return flask.jsonify(refused="The server does not know this request. Reload the page."), 400
+    return None
+
+
+class _PackedScripts:
+    """Plotly and the other large scripts, compressed once and not for each visitor."""
+
+    def __init__(self) -> None:
+        self._packed: LRUCache[str, bytes] = LRUCache(12 * 2**20, getsizeof=len)
+        self._lock = threading.Lock()
+
+    def get(self, key: str) -> bytes | None:
+        with self._lock:
+            return self._packed.get(key)
+
+    def set(self, key: str, content: bytes) -> None:
+        if not key.endswith(";"):  # which is the key of every other reply
+            with self._lock:
+                self._packed[key] = content
+
+
+def _compress(server: flask.Flask) -> None:
+    # Dash's own `compress` option allows only gzip, which takes longer than the simulation that it packs.
+    server.config.update(
+        COMPRESS_ALGORITHM=["zstd", "br", "gzip"],
+        COMPRESS_LEVEL=2,
+        COMPRESS_CACHE_BACKEND=_PackedScripts,
+        COMPRESS_CACHE_KEY=lambda request: (
+            request.path if "fingerprinted_path" in (request.view_args or {}) else ""
+        ),
+    )
+    Compress(server)
 
 
 def _start_engine() -> threading.Event:

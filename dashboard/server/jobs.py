@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 
 from cachetools import LRUCache
+from flask import g, has_request_context
 
 from core import engine
 from core.analysis import analyze
@@ -28,16 +29,28 @@ def _slots(count: int) -> threading.Semaphore:
     return threading.Semaphore(count)
 
 
-@contextmanager
-def heavy_slot() -> Iterator[None]:
-    """Hold one of the few places for slow work. Waiting for one would hold a thread, so the browser waits."""
+def take_slot() -> None:
+    """Hold one of the few places for slow work until this request ends.
+
+    Waiting for a place would hold a thread, so the browser waits instead.
+    """
+    if not has_request_context() or "slots" in g:
+        return
     slots = _slots(settings().heavy_jobs)
     if not slots.acquire(blocking=False):
         raise Busy("The server is busy with other long jobs. Yours is waiting its turn.")
-    try:
-        yield
-    finally:
+    g.slots = slots
+
+
+def release_slot(_: BaseException | None) -> None:
+    if slots := g.pop("slots", None):
         slots.release()
+
+
+@contextmanager
+def heavy_slot() -> Iterator[None]:
+    take_slot()
+    yield
 
 
 def slot_for(work: float) -> AbstractContextManager[None]:

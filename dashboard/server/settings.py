@@ -24,8 +24,11 @@ class Settings(BaseModel, frozen=True):
     slice_seconds: PositiveFloat = 0.5  # of a long run or a sweep, in one request
     heavy_jobs: PositiveInt = 2  # proofs, best sequences and slices at the same time
     engine_threads: PositiveInt | None = None
-    path_prefix: Annotated[str, Field(pattern=r"^/([\w.-]+/)*$")] = "/"
-    frame_ancestors: Annotated[str, Field(pattern=r"^[\w '*:/.-]+$")] = "'self'"
+    path_prefix: Annotated[str, Field(pattern=r"^/([\w.-]+/)*$", description="Write it like /bandit/")] = "/"
+    frame_ancestors: Annotated[
+        str,
+        Field(pattern=r"^[\w '*:/.-]+$", description="List sites like https://example.org, between spaces"),
+    ] = "'self'"
 
     @property
     def max_request_bytes(self) -> int:
@@ -58,7 +61,9 @@ def read_settings(hosted: bool, environment: Mapping[str, str] = os.environ) -> 
         return Settings(**values)
     except ValidationError as error:
         detail = error.errors()[0]
-        raise InputError(_PREFIX + str(detail["loc"][0]).upper(), detail["msg"] + ".") from None
+        name = str(detail["loc"][0])
+        cause = Settings.model_fields[name].description or detail["msg"]
+        raise InputError(_PREFIX + name.upper(), cause + ".") from None
 
 
 def settings() -> Settings:

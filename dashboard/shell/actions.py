@@ -6,15 +6,14 @@ from typing import Any
 from core import limits
 from core.errors import InputError, quoted
 from core.formula.names import can_name_param
-from core.scenario import Scenario, catalogue, files
+from core.scenario import Scenario, catalogue
 from core.scenario.fields import Model, read_number
 from core.scenario.kinds import MEMORIES, STRATEGIES
 from core.scenario.model import free_id
 from dashboard.figures import triangle
 from dashboard.shell import arms
 from dashboard.shell.conversion import change_kind
-from dashboard.shell.draft import Draft, draft_of
-from dashboard.shell.uploads import uploaded_bytes
+from dashboard.shell.draft import Draft, draft_of, open_upload
 
 _CLICK_WEIGHT = 30  # enough for a run to leave from the clicked point, and not from a corner
 
@@ -30,7 +29,7 @@ def choose_family(draft: Draft, name: str) -> None:
 
 def open_file(draft: Draft, upload: str) -> None:
     try:
-        _replace(draft, files.from_toml(files.decode(uploaded_bytes(upload))))
+        _replace(draft, open_upload(upload))
     except InputError as error:
         raise InputError("", f"The file was not opened. {error}") from None
 

@@ -6,13 +6,24 @@ from typing import Any
 from core import limits
 from core.errors import InputError
 from core.game import build_game
-from core.scenario import Scenario, catalogue, link
+from core.scenario import Scenario, catalogue, files, link
+from core.scenario.games import AnyGame
+from dashboard.server import jobs
 from dashboard.server.settings import settings
+from dashboard.shell.uploads import uploaded_bytes
 
 Draft = dict[str, Any]
 
 DEFAULT_FAMILY = "linear"
+_LARGE_TEXT = 8_000  # characters that take longer to read than a slider may wait
 _PAGE_ONLY = ("revision", "family")
+
+
+def open_upload(upload: Any) -> Scenario:
+    content = uploaded_bytes(upload)
+    if len(content) > _LARGE_TEXT:
+        jobs.take_slot()
+    return files.from_toml(files.decode(content))
 
 
 def draft_of(scenario: Scenario) -> Draft:
@@ -23,14 +34,27 @@ def scenario_of(draft: Any) -> Scenario:
     """The valid, playable scenario in a draft from the browser, or `InputError`."""
     if not isinstance(draft, Mapping):
         raise InputError("", "The page sent no scenario. Reload it.")
-    scenario = Scenario.from_data({key: value for key, value in draft.items() if key not in _PAGE_ONLY})
+    scenario = _read({key: value for key, value in draft.items() if key not in _PAGE_ONLY})
     for name, limit in (("steps", settings().max_steps), ("replicas", settings().max_replicas)):
         if getattr(scenario, name) > limit:
             raise InputError(
                 name, f"This server allows at most {limit:,} {name}. Your own machine can run more."
             )
+    if _is_slow_to_study(scenario.game):
+        jobs.take_slot()
     build_game(scenario.game)
     return _without_outdated_text(scenario, draft.get("family"))
+
+
+def _read(data: Any) -> Scenario:
+    if len(repr(data)) > _LARGE_TEXT:
+        jobs.take_slot()
+    return Scenario.from_data(data)
+
+
+def _is_slow_to_study(game: AnyGame) -> bool:
+    many_arms = game.arm_count > (100 if game.kind == "continuum" else 10)
+    return many_arms or sum(len(text) for _, text in game.formulas()) > _LARGE_TEXT / 10
 
 
 def _without_outdated_text(scenario: Scenario, origin: Any) -> Scenario:
@@ -58,7 +82,7 @@ def open_fragment(fragment: str) -> Scenario:
         return catalogue.family(fragment or DEFAULT_FAMILY)
     if not link.is_fragment(fragment):
         raise InputError("link", "This link is cut off, or names no family in the catalogue.")
-    return link.from_fragment(fragment)
+    return _read(link.data_in(fragment))
 
 
 def check_size(draft: Draft) -> None:
