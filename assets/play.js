@@ -34,15 +34,18 @@
     const intact = Number.isInteger(kept?.number) && new RegExp(`^[${rules.letters}]{0,${rules.pulls}}$`).test(kept.presses);
     const goesOn = resume && intact && !(startsFresh && kept.presses.length === rules.pulls);
     const { number, presses } = goesOn ? kept : { number: Math.floor(Math.random() * rules.sittings), presses: "" };
+    if (game?.board === board) {
+      commons.set("play-finished", null);
+      window.dash_clientside.set_props("play-reveal", { children: [] });
+    }
     // `known` is the server's last answer, for the first `known.count` presses.
     game = { rules, board, number, presses, draft: commons.state.draft, known: null, rewards: [], asking: false };
     startsFresh = false;
     if (!goesOn) save(game);
-    commons.set("play-finished", null);
     draw();
     ask(game);
     if (handsOut) commons.commands.share();
-    else if (!presses) byId("page").focus({ preventScroll: true });
+    else byId("page").focus({ preventScroll: true });
     handsOut = false;
   }
 
@@ -174,9 +177,10 @@
   });
   addEventListener("resize", () => game?.board.isConnected && drawChart());
 
-  function start(mode, family) {
+  function start(mode, { family, toShare = false } = {}) {
     commons.writeAddress();
-    const { present } = commons.state.options;
+    const present = !toShare && commons.state.options.present;
+    handsOut = toShare;
     const query = new URLSearchParams({ [mode]: byId("play-pulls").value.trim(), ...(present && { present }) });
     startsFresh = true;
     commons.go(`${location.pathname}?${query}${family ? `#${family}` : location.hash}`, { keepDraft: !family });
@@ -187,12 +191,9 @@
     "play-open": () => start("open"),
     "play-surprise"({ dataset }) {
       const families = dataset.families.split(" ");
-      start("mystery", families[Math.floor(Math.random() * families.length)]);
+      start("mystery", { family: families[Math.floor(Math.random() * families.length)] });
     },
-    "play-hand-out"() {
-      handsOut = true;
-      start("mystery");
-    },
+    "play-hand-out": () => start("mystery", { toShare: true }),
     "play-again": () => (!game.presses || confirm("Forget these pulls and start again?")) && begin(game.rules, false),
     "play-anew": () => begin(game.rules, false),
     "play-copy": (button) => commons.copy(byId("play-code").textContent, button),
@@ -202,7 +203,7 @@
     play: {
       begin(rules) {
         setTimeout(() => byId("play-board") && begin(rules));
-        return null;
+        return window.dash_clientside.no_update;
       },
       revealed: () => void setTimeout(() => (byId("play-sentence") ? byId("play-sentence").focus() : game && draw())),
     },

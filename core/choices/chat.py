@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
-from core.choices.codes import WORD
+from core.choices.codes import WORD, read_code
 from core.errors import InputError
 
 LINES = 20_000
@@ -24,8 +26,14 @@ _TRIM = " \t,;:|*_`\"'<>[]-–—"
 _REACH = 200  # how much of a line is searched for a name
 
 
-def has_codes(text: str) -> bool:
-    return WORD.lower() in text.lower() and _WHOLE.search(text.translate(_INVISIBLE)) is not None
+def has_codes(text: str, intact: bool = False) -> bool:
+    """Whether a word starts like a code or, with `intact`, one of the first such words is one."""
+    if WORD.lower() not in text.lower():
+        return False
+    for found in islice(_WHOLE.finditer(text.translate(_INVISIBLE)), 100):
+        with suppress(InputError):
+            return not intact or bool(read_code(found[0]))
+    return False
 
 
 def find_codes(text: str) -> Iterator[tuple[int, str, str]]:

@@ -84,7 +84,7 @@ class _Reader:
             with _inside(name):
                 names = [column] if column else columns.CHOICE_HEADINGS
                 sheet = read_sheet(text, names)
-                if not sheet.find(names) and chat.has_codes(text):
+                if chat.has_codes(text, intact=bool(sheet.find(names))):
                     self._add_chat(name, text)
                 else:
                     tables.append((name, self._read_table(sheet, column, group)))

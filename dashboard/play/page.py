@@ -52,6 +52,7 @@ def download(clicks: int | None, sent: Any, draft: Draft) -> None:
         offer(table, sitting.scenario, f"-plays-{sitting.number}.csv")
 
 
+# Dash calls a callback when its page opens only if it has an output.
 clientside_callback(
     ClientsideFunction("play", "begin"), Output("play-finished", "data"), Input("play-rules", "data")
 )

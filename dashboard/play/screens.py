@@ -1,13 +1,14 @@
 """The Play page's three screens: choosing a game, playing it, and the reveal."""
 
 import math
+from functools import cache
 from typing import Any
 
 from dash import dcc, html
 
 from core.choices import codes
 from core.game import build_game
-from core.scenario import Scenario, catalogue
+from core.scenario import Scenario, catalogue, link
 from dashboard import widgets, wording
 from dashboard.figures import style
 from dashboard.play.sitting import LETTERS, Sitting
@@ -31,8 +32,14 @@ def _card(title: str, text: str, *buttons: html.Button) -> html.Section:
     )
 
 
+@cache
+def _playable_families() -> str:
+    """As the fragments of links, since a name in the address would give the game away."""
+    families = map(catalogue.family, catalogue.names())
+    return " ".join(link.to_fragment(one) or "" for one in families if one.game.arm_count <= len(LETTERS))
+
+
 def setup(pulls: str, complaint: str = "") -> html.Div:
-    playable = [name for name in catalogue.names() if catalogue.family(name).game.arm_count <= len(LETTERS)]
     length = dcc.Input(id="play-pulls", type="text", inputMode="numeric", value=pulls)
     mystery = _card(
         "Mystery game",
@@ -42,7 +49,7 @@ def setup(pulls: str, complaint: str = "") -> html.Div:
             "Surprise me",
             "surprise",
             title="A mystery game drawn from the catalogue",
-            **attributes(data_families=" ".join(playable)),
+            **attributes(data_families=_playable_families()),
         ),
     )
     in_the_open = _card(

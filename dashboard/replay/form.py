@@ -37,7 +37,7 @@ def questions(choices: Choices, options: Options, arms: Sequence[str]) -> html.D
             widgets.select_field("Column of choices", "column", column or "", columns),
             widgets.select_field("Column of participants", "group", options.get("group", ""), groups),
         ]
-    targets = {str(arm): name for arm, name in enumerate(arms)} | {"skip": "No choice: skip the row"}
+    targets = {str(arm): name for arm, name in enumerate(arms)} | {"skip": "No choice"}
     open_to_doubt = [
         label
         for label, arm in choices.labels.items()

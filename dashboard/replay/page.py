@@ -5,7 +5,7 @@ from typing import Any
 from dash import Input, Output, State, callback, ctx, dcc, html, no_update
 
 from core import engine, tables
-from core.choices import Choices, Replay, Source, codes, read_choices
+from core.choices import Choices, Replay, Source, chat, codes, read_choices
 from core.choices.labels import UnknownLabels
 from core.choices.reader import check_size, counted
 from core.errors import InputError, quoted
@@ -15,7 +15,6 @@ from core.scenario.strategies import EpsilonGreedy, Iid
 from dashboard import widgets, wording
 from dashboard.replay import form, view, words
 from dashboard.replay.pictures import Pictures
-from dashboard.replay.spread import spread
 from dashboard.server import jobs
 from dashboard.server.settings import settings
 from dashboard.shell.draft import Draft, scenario_of
@@ -23,6 +22,7 @@ from dashboard.shell.page import Options, Page, options_of
 from dashboard.shell.uploads import offer, uploaded_bytes
 from dashboard.widgets import attributes
 
+_PASTED = "Pasted text"
 _LISTED = 200  # players in the table
 _READING_WORK = 300  # nanoseconds a character
 _SOURCES = ("replay-files", "data"), ("replay-paste", "value")
@@ -103,7 +103,7 @@ def _simulated_chat(scenario: Scenario) -> str:
 
 def _sources(loaded: Any, pasted: Any = None) -> list[Source]:
     sources = [(str(name)[:200], str(text)) for name, text in loaded or ()]
-    sources += [("Pasted text", pasted)] if isinstance(pasted, str) and pasted.strip() else []
+    sources += [(_PASTED, pasted)] if isinstance(pasted, str) and pasted.strip() else []
     if sum(len(text) for _, text in sources) > settings().max_upload_mb * 2**20:
         raise InputError("", f"This server takes up to {settings().max_upload_mb:g} MB of choices at once.")
     check_size(sources)
@@ -134,6 +134,8 @@ def draw(draft: Draft, given: Any, loaded: Any, pasted: Any) -> tuple[Any, ...]:
     names = [name for name, _ in _sources(loaded)]
     listing = f"{counted(len(names), 'file')}: {', '.join(names[:3])}{', …' * (len(names) > 3)}" * bool(names)
     advice = " Say below what each label means." * isinstance(choices.problem, UnknownLabels)
+    if choices.problem and choices.problem.field.startswith(_PASTED) and not chat.has_codes(pasted or ""):
+        advice += " The pasted text holds no result code, so it was read as a table."
     if replay:
         notes: Any = html.Ul([html.Li(note) for note in choices.notes])
     else:
@@ -161,14 +163,6 @@ def _result(replay: Replay, options: Options) -> list[Any]:
     names = [player.name for player in replay.players]
     followed = options.get("follow", "")
     pictures = Pictures(replay, game, names.index(followed) if followed in names else None)
-    legend = widgets.legend({one.id: one.name for one in replay.benchmarks.strategies}, pictures.pens)
-    key = [
-        f"A dot a player, at their last step. Lines, after {replay.benchmarks.scenario.steps:,} steps:",
-        *legend,
-    ]
-    dots = widgets.plot(
-        "replay-spread", "What each player earned", spread(replay, pictures.pens, pictures.followed), key
-    )
     headline, detail = words.about_all(replay, game)
     menu = {"": "No one"} | {player.name: player.name for player in players}
     follow = (
@@ -183,7 +177,6 @@ def _result(replay: Replay, options: Options) -> list[Any]:
     return [
         html.P(headline, id="replay-sentence", className="headline", **attributes(aria_live="polite")),
         html.P(f"{detail} {wording.coverage(replay.analysis)}", className="replay-detail"),
-        html.Div(dots, className="replay-spread") if len(names) > 1 else None,
         view.figures("replay", pictures, [follow, widgets.table(*benchmarks)]),
         html.Div(table, id="replay-players", tabIndex=0, role="group", **attributes(aria_label="Players")),
         html.Div(

@@ -1,20 +1,20 @@
 """Everyone's final average as a dot, on one line with the benchmarks and Q*."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 import numpy as np
 
-from core.choices import Replay
 from dashboard.figures import style
-from dashboard.figures.style import Figure, Pen
+from dashboard.figures.style import Figure
+from dashboard.replay.pictures import Pictures
 
 _BINS = 70
 _TALLEST = 7  # dots in a pile, before they overlap
 
 
-def spread(replay: Replay, pens: Mapping[str, Pen], followed: int | None) -> Figure:
+def spread(pictures: Pictures) -> Figure:
     """Dots that would cover each other are piled up. Each stays at its own average."""
+    replay, pens, followed = pictures.replay, pictures.pens, pictures.followed
     averages = replay.everyone.final_average
     levels = {one.id: float(one.average.mean[-1]) for one in replay.benchmarks.strategies}
     known = [value for value in (*averages, *levels.values(), replay.analysis.q_star) if np.isfinite(value)]

@@ -11,6 +11,7 @@ from core.result import Integers
 from core.scenario import Scenario
 from dashboard import widgets
 from dashboard.replay.pictures import Pictures
+from dashboard.replay.spread import spread
 from dashboard.server import jobs
 
 
@@ -31,9 +32,15 @@ def figures(prefix: str, pictures: Pictures, beside: Sequence[Any]) -> html.Div:
     scene = pictures.landscape()
     legend = widgets.legend({one.id: one.name for one in pictures.result.strategies}, pictures.pens)
     over_time = widgets.plot(f"{prefix}-time", "Over time", pictures.time_plots(), pictures.caption())
+    steps = pictures.result.scenario.steps
+    key = f"A dot for each player, at their last step. The lines are the strategies after {steps:,} steps."
+    dots = None
+    if not pictures.alone:
+        dots = widgets.plot(f"{prefix}-spread", "What each player earned", spread(pictures), key)
     return html.Div(
         [
             html.Div(legend, className="replay-legend"),
+            html.Div(dots, className="replay-spread"),
             html.Div(
                 widgets.plot(f"{prefix}-landscape", scene.title, scene.figure, scene.caption),
                 className="replay-landscape",

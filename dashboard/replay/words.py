@@ -8,8 +8,8 @@ import numpy as np
 from core.choices import Person, Replay
 from core.choices.reader import counted
 from core.game import Game
-from core.result import BAND, Result
-from dashboard.wording import amount, mix, payoff_unit, results_caption, standing
+from core.result import Result
+from dashboard.wording import amount, in_column, mix, payoff_unit, results_caption, standing
 
 NAMES = {"greedy": "greedy", "iid": "optimal i.i.d. play", "best_sequence": "the best sequence"}
 _NO_WEIGHT = "There is no average yet, since every weight so far is 0."
@@ -41,17 +41,17 @@ def about_all(replay: Replay, game: Game) -> tuple[str, str]:
     averages = [player.average for player in players if not math.isnan(player.average)]
     if not averages:
         return _NO_WEIGHT, ""
-    low, median, high = np.quantile(averages, [BAND[0], 0.5, BAND[1]])
+    low, median, high = np.quantile(averages, [0, 0.5, 1])
     ahead = sum(player.over_greedy > 1e-12 * unit for player in players)
     against = standing(median, replay.analysis.q_star, unit)
     headline = (
         f"The median of {counted(len(players), 'player')} earned {amount(median, unit, 3)} a step, "
         f"{against}, and {'all' if ahead == len(players) else ahead or 'none'} of them beat greedy."
     )
-    likes = Counter(likeness(p) if p.resembles else "no strategy in particular" for p in players)
-    resembled = "; ".join(f"{count:,} like {like}" for like, count in likes.most_common())
-    spread = f"The middle 80% earned from {amount(low, unit, 3)} to {amount(high, unit, 3)}."
-    return headline, f"{spread} Of all, {resembled.replace(' like ', ' played like ', 1)}."
+    likes = Counter(likeness(p) if p.resembles else "none closely" for p in players)
+    resembled = ", ".join(f"{like} ({count:,})" for like, count in likes.most_common())
+    spread = f"Their averages run from {amount(low, unit, 3)} to {amount(high, unit, 3)}."
+    return headline, f"{spread} They resembled {resembled}."
 
 
 def ranked(replay: Replay) -> list[Person]:
@@ -60,23 +60,16 @@ def ranked(replay: Replay) -> list[Person]:
 
 
 def players_table(players: list[Person], game: Game) -> list[list[str]]:
-    unit = payoff_unit(game)
-    rows = [
-        [
-            p.name,
-            f"{len(p.plays):,}",
-            mix(p.shares, game),
-            amount(p.average, unit),
-            amount(p.gap, unit),
-            likeness(p) + ", loosely" * (not p.resembles),
-        ]
-        for p in players
-    ]
-    return [["Player", "Steps", "Shares", "Average", "Gap", "Most like"], *rows]
+    unit, rows = payoff_unit(game), [["Player", "Average", "Gap", "Most like", "Steps", "Shares"]]
+    for player in players:
+        numbers = in_column(player.average, unit), in_column(player.gap, unit)
+        like = likeness(player) + ", loosely" * (not player.resembles)
+        rows.append([player.name, *numbers, like, f"{len(player.plays):,}", mix(player.shares, game)])
+    return rows
 
 
 def benchmarks_caption(result: Result, game: Game) -> str:
     """What a table of strategies shows, where only i.i.d. play is random."""
     caption = results_caption(result, game).replace(", as means of", "; i.i.d. play is the mean of")
     fading = result.scenario.memory.kind in ("window", "discounted")
-    return caption + " Shares count recent plays, as the game does." * fading
+    return caption + " The shares count recent plays, as the game does." * fading

@@ -116,3 +116,8 @@ def test_a_later_format_is_not_misread():
     assert "later format" in str(
         read_choices(HARVARD, [("chat", CODE.replace("BANDIT1", "BANDIT2"))]).problem
     )
+
+
+def test_a_chat_is_told_from_a_table_by_its_intact_codes():
+    assert list(read_choices(HARVARD, [("chat", f"ready, play\nAna: {CODE}")]).players) == ["Ana"]
+    assert list(read_choices(HARVARD, [("table", "name,choice\nbandit12345,0")]).players) == ["bandit12345"]
