@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 
 from core.errors import InputError
-from core.formula.tree import in_order
+from core.formula.tree import Node, in_order
 from core.game import Game, build_game
 from core.game.model import evaluator
 from core.result import Floats, Integers
@@ -63,14 +63,17 @@ def work(scenario: Scenario) -> float:
     arms, steps, game = scenario.game.arm_count, scenario.steps, build_game(scenario.game)
     if isinstance(scenario.memory, WindowMemory):
         return steps * arms * (6_000 + 1.5 * arms**scenario.memory.size)
-    operations = [node.op for node in in_order(game.trees or ()) if node.args and game.matrix is None]
-    per_state = arms * (2 if arms == 2 else 4) + sum(
-        0.3 if op in _PLAIN_OPERATIONS else 3 for op in operations
-    )
+    costs = [_cost(node) for node in in_order(game.trees or ()) if node.args and game.matrix is None]
+    per_state = arms * (1.7 if arms == 2 else 4) + sum(costs)
+    per_step = 10_000 * arms + 2_000 * len(costs)
     tables = 30 * arms * _states(steps - 1, arms)
-    return (
-        tables + _states(steps - 1, arms + 1) * per_state + steps * (10_000 * arms + 2_000 * len(operations))
-    )
+    return tables + _states(steps - 1, arms + 1) * per_state + steps * per_step
+
+
+def _cost(node: Node) -> float:
+    if node.op in _PLAIN_OPERATIONS or (node.op == "pow" and node.args[1].value == 2):
+        return 0.25
+    return 1.5 if node.op in ("exp", "log") else 4
 
 
 def best_plays(scenario: Scenario) -> Integers:

@@ -9,32 +9,48 @@ from core import engine
 from core.analysis.report import Analysis
 from core.formula.tree import in_order
 from core.game import Game, build_game
+from core.game.model import evaluator
 from core.result import Floats, Trace
 from core.scenario import Scenario
+from core.scenario.memory import WeightedMemory
 from core.scenario.strategies import Blocks, Strategy
 from core.theory.tail import DECADE, Tail, tail
 
 # A run is followed for the first of these at which steps × the size of the game is within the budget.
 MOST_STEPS = (100_000, 50_000, 20_000, 10_000, 5_000, 2_000, 1_000, 500, 200, 100, 50, 20)
 _BUDGET = 1_500_000
+_HEAVIEST = 1e200  # a weight that can still be multiplied by any payoff and summed
 _OPERATIONS_PER_ARM = 4  # so many operations of a formula cost about what one more arm does
 
 
 def followed_steps(scenario: Scenario) -> int:
     """How many of the scenario's steps a `Run` follows."""
-    size = _size(build_game(scenario.game))
+    steps = _affordable_steps(scenario)
+    if isinstance(scenario.memory, WeightedMemory):
+        # Weights such as 2ⁿ show how a hypothesis fails, so the run stops short of their overflow.
+        weights = evaluator((scenario.memory.tree,)).stacked({"n": np.arange(1, steps + 1)}, (steps,))
+        return int(np.argmax(np.isfinite(weights) & (weights > _HEAVIEST))) or steps
+    return steps
+
+
+def work(scenario: Scenario, strategy: Strategy) -> float:
+    """Roughly the nanoseconds that it takes to follow a run and compute the proof along it."""
+    steps = _affordable_steps(scenario)
+    played = scenario.steps if strategy.kind == "best_sequence" else steps
+    playing = engine.work(scenario.replace(steps=played, replicas=1, strategies=[strategy]))
+    return playing + steps * _size(scenario) * (200 if build_game(scenario.game).matrix is None else 60)
+
+
+def _affordable_steps(scenario: Scenario) -> int:
+    size = _size(scenario)
     return min(scenario.steps, next((most for most in MOST_STEPS if most * size <= _BUDGET), MOST_STEPS[-1]))
 
 
-def work(scenario: Scenario) -> float:
-    """Roughly the nanoseconds that it takes to follow a run and compute the proof along it."""
+def _size(scenario: Scenario) -> float:
     game = build_game(scenario.game)
-    return followed_steps(scenario) * _size(game) * (200 if game.matrix is None else 60)
-
-
-def _size(game: Game) -> float:
-    operations = len(in_order(game.trees or ())) if game.matrix is None else 0
-    return len(game.arms) + operations / _OPERATIONS_PER_ARM
+    payoffs = game.trees or () if game.matrix is None else ()
+    weights = [scenario.memory.tree] if isinstance(scenario.memory, WeightedMemory) else []
+    return len(game.arms) + len(in_order([*payoffs, *weights])) / _OPERATIONS_PER_ARM
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,7 +70,7 @@ def layout(options: Options) -> list[Any]:
 def draw(view: View) -> Drawn:
     scenario, analysis = view.scenario, view.analysis
     greedy = next((one for one in scenario.strategies if one.kind == "greedy"), Greedy(id="greedy"))
-    with jobs.slot_for(runs.work(scenario) / 4):
+    with jobs.slot_for(runs.work(scenario, greedy) / 2):
         run = runs.follow(scenario, greedy, analysis)
         seen = round(run.steps ** (_time(view.options) / 100))
         measure, means = occupation(run, seen), mean_premiums(run)
@@ -133,8 +133,8 @@ def _on_triangle(view: View, measure: Occupation) -> tuple[Figure, str, str]:
     discs = {"size": style.typed(2 + 46 * np.sqrt(masses)), "color": _PEN.tint(0.5), "line": {"width": 0}}
     text = [f"{wording.percent(mass)} of the time" for mass in masses]
     time = style.points(triangle.to_plane(places), discs, cliponaxis=False, text=text, hoverinfo="text")
-    marks, star = theory_marks(view.game, view.analysis, triangle.to_plane)
-    figure = triangle.figure(heat, [time, *marks], view.game.arms, [star | {"text": "best mix"}])
+    marks, _ = theory_marks(view.game, view.analysis, triangle.to_plane)
+    figure = triangle.figure(heat, [time, *marks], view.game.arms)
     figure["layout"]["clickanywhere"] = False
     caption = f"Discs: μ̄ₙ. Shade: φ, from 0 up to {view.amount(top, 3)}. {marks_key(view.analysis)}"
     return figure, "The premium φ, and where greedy has been", caption
@@ -147,8 +147,8 @@ def _by_premium(view: View, measure: Occupation) -> tuple[Figure, str, str]:
     names = {"tickvals": ticks, "ticktext": ["≈ 0", *(f"10<sup>{power}</sup>" for power in ticks[1:])]}
     width = powers[1] - powers[0]
     figure = style.figure(
-        [_bars(np.r_[powers[0], powers[1:] - width / 2], masses)],
-        xaxis=style.axis("premium φ", range=[powers[0] - width, powers[-1]], **names),
+        [_bars(powers - width / 2, masses)],
+        xaxis=style.axis("premium φ", range=[powers[0] - 1.5 * width, powers[-1]], **names),
         yaxis=style.axis("time spent", range=[0, 1.02], tickformat=".0%"),
     )
     caption = f"Mixes of {len(view.game.arms)} arms cannot be drawn, so the bars sort μ̄ₙ by the premium."

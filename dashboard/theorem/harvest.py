@@ -23,13 +23,16 @@ which one arm pays well, then **harvest** that arm, and leave no future to pay f
 of all sequences, found by dynamic programming.
 """
 
-_FIRST_HORIZON, _SLIDER_END = 100, 500
+_FIRST_HORIZONS = (100, 50, 30, 20, 10, 5, 3, 2)
+_SLIDER_END = 500
 _PEN = Pen(style.pens(["best_sequence"])["best_sequence"].color)
 
 
 def layout() -> list[Any]:
     plots = [plot("plays", "Its plays"), plot("harvest", "Its average Aₙ")]
-    results = html.Div([html.Div(plots, className="pair"), reading("best")], id=PREFIX + "best-results")
+    results = html.Div(
+        [html.Div(plots, className="pair uneven"), reading("best")], id=PREFIX + "best-results"
+    )
     return [
         html.H3("Knowing the last step"),
         prose(_TEXT),
@@ -41,8 +44,19 @@ def _longest(view: View) -> int:
     return best_sequence.longest(view.scenario)
 
 
+def _first_horizon(view: View) -> int:
+    """The longest round horizon that keeps the scenario's sliders instant."""
+    trials = (view.scenario.replace(steps=count) for count in _FIRST_HORIZONS if count <= _longest(view))
+    return next((one.steps for one in trials if best_sequence.work(one) <= jobs.QUICK_WORK / 2), 1)
+
+
 def _horizon(view: View) -> str:
-    return view.options.get("horizon", str(min(_FIRST_HORIZON, _longest(view))))
+    return view.options["horizon"] if "horizon" in view.options else str(_first_horizon(view))
+
+
+def _control(view: View) -> tuple[object, ...]:
+    """All that the slider is built from, but the reader's own choice."""
+    return view.scenario.memory, view.scenario.game.arm_count, _longest(view), _first_horizon(view)
 
 
 def draw_control(view: View) -> Drawn:
@@ -52,7 +66,7 @@ def draw_control(view: View) -> Drawn:
     slider = widgets.slider_field(
         f"Last step, up to {longest:,}", "Last step", "horizon", _horizon(view), ends
     )
-    return {"horizon.children": html.Div(slider, key=str(longest))}
+    return {"horizon.children": html.Div(slider, key=str(_control(view)))}
 
 
 def _shortened(view: View) -> Scenario:
@@ -86,28 +100,25 @@ def draw(view: View) -> Drawn:
 
 
 def _plays(view: View, path: Trace) -> tuple[Figure, str]:
-    """The share of the arm played last, under a strip that shows when that arm is played."""
-    arm = path.plays[-1]
-    level = ("best", float(view.analysis.maximizers[0, arm]))
-    figure = over_steps([Curve("Share", path.shares[1:, arm], _PEN)], level, log=False)
+    """A row for each arm that is played, dark where it is, above the share of the arm played last."""
+    last, arms = path.plays[-1], np.unique(path.plays)
+    level = ("best", float(view.analysis.maximizers[0, last]))
+    figure = over_steps([Curve("Share", path.shares[1:, last], _PEN)], level, log=False)
     edges = np.unique(np.linspace(0, len(path.plays), _SLIDER_END + 1).astype(int))
-    often = np.add.reduceat((path.plays == arm).astype(float), edges[:-1]) / np.diff(edges)
-    strip = {
-        "type": "heatmap",
-        "x": style.typed(edges),
-        "y": [0, 1],
-        "z": style.typed(often[None]),
-        "yaxis": "y2",
-    }
+    often = np.add.reduceat(path.plays == arms[:, None], edges[:-1], axis=1, dtype=float) / np.diff(edges)
+    rows = {"type": "heatmap", "x": style.typed(edges), "z": style.typed(often), "yaxis": "y2", "ygap": 2}
     look = {"zmin": 0, "zmax": 1, "colorscale": style.shading(_PEN), "showscale": False, "hoverinfo": "skip"}
-    figure["data"].append(strip | look)
-    figure["layout"]["yaxis"] |= {"domain": [0, 0.84], "range": [-0.03, 1.03], "tickformat": ".0%"}
-    figure["layout"]["yaxis2"] = style.axis(domain=[0.89, 1], visible=False)
-    figure["layout"]["margin"]["r"] = 38
-    return (
-        figure,
-        f"Above: when it plays {view.game.arms[arm]}. Below: that arm's share, beside the best mix's.",
-    )
+    names: dict[str, Any] = {
+        "tickvals": list(range(len(arms))),
+        "ticktext": [style.plain(view.game.arms[a], 12) for a in arms],
+    }
+    split = 1 - min(0.1 * len(arms), 0.6)
+    layout = figure["layout"]
+    figure["data"].append(rows | look)
+    layout["yaxis"] |= {"domain": [0, split - 0.08], "rangemode": "tozero", "tickformat": ".0%", "nticks": 4}
+    layout["yaxis2"] = style.axis(domain=[split, 1], showgrid=False, automargin=True, **names)
+    layout["margin"]["r"] = 38
+    return figure, f"Above: when each arm is played. Below: the share of {view.game.arms[last]}."
 
 
 def _sentence(view: View, path: Trace) -> list[Any]:
@@ -117,7 +128,7 @@ def _sentence(view: View, path: Trace) -> list[Any]:
     if not build_up:
         story = f"It plays {view.game.arms[arm]} throughout."
     elif count - build_up == 1:
-        story = "It has no final stretch on one arm."
+        story = "It does not end on a stretch of one arm."
     else:
         story = (
             f"It earns {view.amount(path.average[build_up - 1], 3)} a step for {steps(build_up)}, then "
@@ -143,7 +154,7 @@ PARTS = (
         "horizon",
         ("horizon.children",),
         draw_control,
-        lambda view: (_longest(view), view.scenario.memory.kind),
+        _control,
     ),
     Part("harvest", _OUTPUTS, draw, lambda view: (view.subject, _horizon(view)), typed=("horizon",)),
 )

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from dash import html
 
-from core.engine import best_sequence
 from core.errors import InputError
 from core.theory import run as runs
 from core.theory.identity import Identity, identity
@@ -96,10 +95,11 @@ def _choices(view: View) -> dict[str, str]:
 
 def draw(view: View) -> Drawn:
     scenario, strategy = view.scenario, view.strategy
-    planning = best_sequence.work(scenario) if strategy.kind == "best_sequence" else 0
-    if planning > jobs.UNASKED_WORK:
-        raise InputError("steps", "This best sequence takes too long for this page. Use fewer steps.")
-    with jobs.slot_for(runs.work(scenario) + planning):
+    if (work := runs.work(scenario, strategy)) > jobs.UNASKED_WORK:
+        raise InputError(
+            "steps", f"Following {strategy.label} takes too long for this page. Use fewer steps."
+        )
+    with jobs.slot_for(work):
         run = runs.follow(scenario, strategy, view.analysis)
         terms = identity(run, view.analysis)
 
@@ -149,10 +149,10 @@ def _sum(view: View, terms: Identity) -> Any:
         return _NO_AVERAGE
 
     def added(value: float, sign: str = "+") -> str:
-        text = view.amount(value)
+        text = wording.in_column(value, view.unit)
         return f" {sign} ({text})" if text.startswith("−") else f" {sign} {text}"
 
-    start = f"{view.amount(terms.average[-1])} = {view.amount(terms.mixes[-1])}"
+    start = " = ".join(wording.in_column(term[-1], view.unit) for term in (terms.average, terms.mixes))
     if terms.kronecker is None or terms.remainder is None:
         causes = {False: "This game has no potential", None: "No potential is known for this game"}
         cause = causes.get(view.analysis.has_potential, "This memory is short")

@@ -29,8 +29,8 @@ $$
 \liminf_{n \to \infty} A_n \le Q^*.
 $$
 
-If $\bar x_n$ tends to a mix $u$, then $A_n$ tends to $q(u)$. So nothing beats drawing each play at random
-from a best mix.
+If $\bar x_n$ tends to a mix $u$, then $A_n$ tends to $q(u)$. So in the long run, nothing beats drawing each
+play at random from a best mix.
 """
 
 _HYPOTHESES = {
@@ -95,7 +95,7 @@ def _loop(view: View, witness: Witness) -> html.Table:
     """The sides of the loop. With a potential, their changes in Φ would add up to 0."""
     starts, ends = witness.corners, np.roll(witness.corners, -1, axis=0)
     sides = [
-        [f"{_place(start, view.game)} → {_place(end, view.game)}", wording.amount(change, digits=3)]
+        [f"{_place(start, view.game)} → {_place(end, view.game)}", view.amount(change, 3)]
         for start, end, change in zip(starts, ends, potential_steps(view.game, starts, ends), strict=True)
     ]
     total = ["Back at the start", wording.amount(witness.circulation, digits=3)]

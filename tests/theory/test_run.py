@@ -46,3 +46,7 @@ def test_the_average_tends_to_the_value_of_the_limiting_mix(memory):
 def test_alternating_beats_q_star_at_a_finite_step():
     scenario = LINEAR.replace(steps=1000, strategies=[{"kind": "sequence", "plays": [0, 1]}])
     assert follow(scenario, scenario.strategies[0]).trace.average[-1] == pytest.approx(1.0061335887183327)
+
+
+def test_a_run_stops_short_of_weights_that_would_overflow():
+    assert limits(memory={"kind": "weighted", "weights": "2^n"}).last == 664
