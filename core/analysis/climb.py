@@ -19,7 +19,7 @@ def searched(family: Family) -> tuple[np.ndarray, np.ndarray]:
     # Rounded, so that on a plateau the samples nearest the centre are taken.
     levels = ((peaks.max(axis=1, keepdims=True) - peaks) / family.units[:, None]).round(10)
     outwards = np.broadcast_to((family.samples**2).sum(axis=1), peaks.shape)
-    seeds = np.lexsort((outwards, levels))[:, : max(2, min(24, 400 // family.arms))]
+    seeds = np.lexsort((outwards, levels))[:, : family.seed_count]
     live = np.take_along_axis(peaks, seeds, axis=1) > -np.inf
     owners = np.nonzero(live)[0]
     tops, values = family.samples[seeds], np.full(seeds.shape, -np.inf)
@@ -36,9 +36,9 @@ def listed_maxima(family: Family, tops: np.ndarray) -> Found:
     found = merged(family, family.marginals, tops[values >= level])
     if family.arms > 2:
         return found
-    line = family.samples[1:]
-    runs, real = flat_runs(family, (family.sampled[0, 1:] * line).sum(axis=1) >= values[0] - family.noise[0])
-    ends = np.sort(line[runs[real], 1])
+    line = family.samples[:0:-1]
+    runs, real = flat_runs(family, line[:, 1], family.game.value(line) >= values[0] - family.noise[0])
+    ends = line[runs[real], 1]
     shares = found.points[1:, 1:]
     apart = found.points[1:][~((ends[:, 0] <= shares) & (shares <= ends[:, 1])).any(axis=1)]
     corners = [point for point in line[runs[real].ravel()] if (point != tops[0]).any()]
@@ -47,17 +47,19 @@ def listed_maxima(family: Family, tops: np.ndarray) -> Found:
 
 def climbed(family: Family, starts: np.ndarray, owners: np.ndarray, reach: float) -> np.ndarray:
     """The local top above each start (k, arms). With two arms it is sought within `reach`."""
+    if family.is_huge:
+        return cleaned(_pattern_search(family, starts.copy(), owners))
     if family.arms == 2:
         return cleaned(line_tops(family, starts, owners, reach))
     points, moving = starts.copy(), np.arange(len(starts))
-    for _ in range(family.rounds(40)):
+    for _ in range(family.afford(40)):
         before = points[moving]
         points[moving] = _uphill(family, before, owners[moving])
         moving = moving[np.abs(points[moving] - before).max(axis=1) > 1e-10]
         if not len(moving):
             break
     if family.kinked:
-        slopes = family.linearised(family.marginals, points, owners)[0]
+        slopes = family.linearised(family.marginals, points, owners).levels
         stuck = premium(points, slopes) > TIE
         points[stuck] = _pattern_search(family, points[stuck], owners[stuck])
     return cleaned(points)
@@ -65,7 +67,7 @@ def climbed(family: Family, starts: np.ndarray, owners: np.ndarray, reach: float
 
 def _uphill(family: Family, points: np.ndarray, owners: np.ndarray) -> np.ndarray:
     """The best of several steps along Newton's direction and along the slope."""
-    slopes, bends = family.linearised(family.marginals, points, owners)
+    slopes, bends, _ = family.linearised(family.marginals, points, owners)
     slopes = slopes - (slopes * points).sum(axis=1, keepdims=True)
     free = (points > 0) | (slopes > TIE)
     slopes = slopes * free
@@ -88,11 +90,11 @@ def _uphill(family: Family, points: np.ndarray, owners: np.ndarray) -> np.ndarra
 
 
 def _pattern_search(family: Family, points: np.ndarray, owners: np.ndarray) -> np.ndarray:
-    """Climb along kinks, where slopes mislead, by trying exchanges between arms and random directions."""
+    """Climb without slopes, which mislead at kinks, by exchanges between arms and random directions."""
     random, eye = np.random.default_rng(0), np.eye(family.arms)
     values, radii = family.values(points, owners), np.full(len(points), 0.01)
     drifts = np.zeros_like(points)
-    for _ in range(family.rounds(120)):
+    for _ in range(family.afford(120)):
         if not len(moving := np.flatnonzero(radii > 1e-14)):
             break
         pairs = random.integers(family.arms, size=(2, 32))

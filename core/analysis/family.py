@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,36 +15,61 @@ from core.game.model import evaluator
 Field = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 _STEP = 2.0**-21
+_ORDINARY = 400  # operations in a game's formulas
+
+
+class Linear(NamedTuple):
+    """`levels` (k, arms) are measured from the best arm's, and column j of `slopes` is towards vertex j.
+
+    Both are in `units` (k,).
+    """
+
+    levels: np.ndarray
+    slopes: np.ndarray
+    units: np.ndarray
 
 
 @lru_cache(maxsize=32)
-def is_kinked(trees: tuple[Node, ...]) -> bool:
+def _is_kinked(trees: tuple[Node, ...]) -> bool:
     return any(node.op in ("abs", "min", "max", "select") for node in in_order(trees))
 
 
 class Family:
     """Points have shape (k, ..., arms), and `owners` (k,) says whose they are.
 
-    A game's numbers are the same to the last bit whichever games are beside it.
+    A game's numbers are the same to the last bit whichever games are beside it. `effort` multiplies the
+    work allowed for large games.
     """
 
     def __init__(self, games: Sequence[Game], effort: int = 1) -> None:
         self.game, self.count, self.effort = games[0], len(games), effort
         self.trees = self.game.trees or ()
-        self.arms, self.kinked = len(self.trees), is_kinked(self.trees)
+        self.arms, self.kinked = len(self.trees), _is_kinked(self.trees)
         self.size = len(evaluator(self.trees).steps)
+        self._cost = self.size + self.arms**2 // 64
+        self.seed_count = max(2, min(32, 400 // self.arms, 40_000 * effort // self.size))
         self.sample_count = 513 if self.arms == 2 else 700 if self.arms <= 16 else 200
         self.samples = samples(self.arms, self.sample_count)
         self._params = {name: np.array([game.params[name] for game in games]) for name in self.game.params}
 
-    def rounds(self, most: int) -> int:
-        """How many rounds of a search a game of this size can afford."""
-        return max(1, min(most, most * 400 * self.effort // (self.size + self.arms**2 // 64)))
+    def afford(self, most: int) -> int:
+        """`most` rounds or points for an ordinary game, and fewer for a large one."""
+        return max(1, min(most, most * _ORDINARY * self.effort // self._cost))
+
+    @property
+    def jacobians(self) -> int:
+        """At how many solutions the slopes can be examined."""
+        return 400_000 * self.effort // (self._cost * self.arms)
 
     @property
     def is_large(self) -> bool:
         """Whether a quick search may run out of rounds."""
-        return self.size + self.arms**2 // 64 > 400
+        return self._cost > _ORDINARY
+
+    @property
+    def is_huge(self) -> bool:
+        """Whether the formulas are too long to differentiate."""
+        return self.size > 2_500 * self.effort
 
     @cached_property
     def sampled(self) -> np.ndarray:
@@ -70,16 +96,17 @@ class Family:
         values = (self.payoffs(points, owners) * points).sum(axis=-1)
         return np.where(np.isfinite(values), values + 0.0, -np.inf)
 
-    def linearised(
-        self, field: Field, points: np.ndarray, owners: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """`field` at `points` (k, arms), and in column j its slope towards vertex j, both in units."""
+    def linearised(self, field: Field, points: np.ndarray, owners: np.ndarray) -> Linear:
+        """`field` near `points` (k, arms)."""
         nudged = points[:, None] + _STEP * (np.eye(self.arms) - points[:, None])
-        both = field(np.concatenate([points[:, None], nudged], axis=1), owners)
+        both, units = field(np.concatenate([points[:, None], nudged], axis=1), owners), self.units[owners]
         with np.errstate(all="ignore"):
-            both = (both - both.max(axis=-1, keepdims=True)) / self.units[owners, None, None]
-        both = np.where(both > -1e6, both, -1e6)  # also where a slope is infinite or undefined
-        return both[:, 0], (both[:, 1:] - both[:, :1]).swapaxes(1, 2) / _STEP
+            tops = both.max(axis=-1, keepdims=True)
+            both = np.fmax((both - tops) / units[:, None, None], -1e6)  # also if infinite or undefined
+        slopes = (both[:, 1:] - both[:, :1]).swapaxes(1, 2) / _STEP
+        # Where a game is far flatter than elsewhere, as costs are away from capacity, zoom in.
+        zoom = np.fmax(np.abs(slopes).max(axis=(1, 2)), 2e-4 * np.abs(tops[:, 0, 0]) / units).clip(1e-4, 1)
+        return Linear(both[:, 0] / zoom[:, None], slopes / zoom[:, None, None], units * zoom)
 
     def _evaluate(self, trees: tuple[Node, ...], points: np.ndarray, owners: np.ndarray) -> np.ndarray:
         flat = points.reshape(-1, self.arms)

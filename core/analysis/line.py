@@ -4,7 +4,8 @@ import numpy as np
 
 from core.analysis.family import Family, Field
 from core.analysis.report import Stability
-from core.analysis.simplex import TIE, Found, cleaned, distinct
+from core.analysis.simplex import LISTED, TIE, Found, cleaned, distinct
+from core.game.finite import proved_continuous
 
 _SECTIONS = np.arange(33) / 32
 
@@ -42,22 +43,22 @@ def line_tops(family: Family, starts: np.ndarray, owners: np.ndarray, reach: flo
     return np.where((gain < np.where(level, noise, -noise))[:, None], starts, tops)
 
 
-def flat_runs(family: Family, flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def flat_runs(family: Family, shares: np.ndarray, flat: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The first and last index (k, 2) of each run of true samples, and whether it is a real interval.
 
     A smooth curve cannot be flat for a short way: it only touches its level, closer than rounding shows.
     """
     runs = np.flatnonzero(np.diff(flat, prepend=False, append=False)).reshape(-1, 2) - np.array([0, 1])
-    return runs, runs[:, 1] - runs[:, 0] >= (2 if family.kinked else len(flat) // 4)
+    return runs, shares[runs[:, 1]] - shares[runs[:, 0]] > (0.003 if family.kinked else 0.25)
 
 
 def line_equilibria(family: Family, extra: np.ndarray) -> Found:
-    """The equilibria of one game that its samples, and the `extra` points (k, 2), reveal."""
-    shares = np.union1d(family.samples[:, 1], extra[:, 1])
+    """The equilibria of one game that its samples, and the `extra` shares of arm 1, reveal."""
+    shares = np.union1d(family.samples[:, 1], extra)
     own = np.zeros(1, dtype=int)
     leads = _lead(family.payoffs, shares[None], own)[0]
     signs = np.where(np.abs(leads) <= family.noise[0], 0, np.sign(leads))
-    runs, real = flat_runs(family, signs == 0)
+    runs, real = flat_runs(family, shares, signs == 0)
     touches = shares[runs[~real]]
     middles = np.where(touches[:, 0] == 0, 0, np.where(touches[:, 1] == 1, 1, touches.mean(axis=1)))
     cells = np.flatnonzero(signs[:-1] * signs[1:] < 0)
@@ -66,11 +67,13 @@ def line_equilibria(family: Family, extra: np.ndarray) -> Found:
     if len(dips):  # the lead may touch zero between samples, or cross it twice
         brackets = np.vstack([brackets, dips[:, :2], dips[:, 1:3]])
         starts = np.concatenate([starts, dips[:, 3], -dips[:, 3]])
-    owners = own.repeat(len(brackets))
-    roots = _crossings(family.payoffs, brackets, owners, starts)
+    most = family.afford(LISTED) // (4 if family.is_large else 1) + 1
+    roots = _crossings(family.payoffs, brackets[:most], own.repeat(len(brackets[:most])), starts[:most])
+    if len(roots) and not proved_continuous(family.game):  # a jump across zero is no equilibrium
+        roots = roots[np.abs(_lead(family.payoffs, roots[None], own)[0]) < 1e-6 * family.units[0]]
     corners = [0.0] * int(signs[0] < 0) + [1.0] * int(signs[-1] > 0)
     points = cleaned(mixes(np.concatenate([corners, middles, shares[runs[real]].ravel(), roots])))
-    return Found(points[distinct(points, 1e-7)], bool(real.any()))
+    return Found(points[distinct(points, 1e-7)[:LISTED]], bool(real.any()))
 
 
 def _dips(family: Family, shares: np.ndarray, leads: np.ndarray, signs: np.ndarray) -> np.ndarray:
@@ -79,10 +82,11 @@ def _dips(family: Family, shares: np.ndarray, leads: np.ndarray, signs: np.ndarr
     left, here, right = sizes[:-2], sizes[1:-1], sizes[2:]
     near = (here <= left) & (here < right) & (here <= np.maximum(left, right) - here)
     cells = np.flatnonzero(near & (np.abs(signs[:-2] + signs[1:-1] + signs[2:]) == 3))
+    cells = cells[: family.afford(64)]
     if not len(cells):
         return np.empty((0, 4))
     lowest, reach, lanes = shares[cells + 1], (shares[cells + 2] - shares[cells]) / 2, np.arange(len(cells))
-    for _ in range(family.rounds(10)):
+    for _ in range(family.afford(10)):
         tried = (lowest[:, None] + reach[:, None] * (2 * _SECTIONS - 1)).clip(0, 1)
         depths = _lead(family.payoffs, tried, 0 * lanes) * signs[cells, None]
         lowest, reach = tried[lanes, depths.argmin(axis=1)], reach / 16

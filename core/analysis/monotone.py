@@ -43,7 +43,7 @@ def only_equilibrium(family: Family, found: Found) -> Found | None:
 
 
 def _is_isolated(family: Family, field: Field, point: np.ndarray) -> bool:
-    payoffs, slopes = family.linearised(field, point, np.zeros(1, dtype=int))
+    payoffs, slopes, _ = family.linearised(field, point, np.zeros(1, dtype=int))
     best = np.flatnonzero(payoffs[0] > -1e-8)
     return len(best) == 1 or (not family.kinked and curvatures(slopes[0][np.ix_(best, best)])[-1] < -1e-4)
 

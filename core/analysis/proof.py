@@ -9,16 +9,16 @@ from core.analysis.climb import climbed, listed_maxima
 from core.analysis.family import Family
 from core.analysis.line import line_equilibria
 from core.analysis.newton import merged, solved
-from core.analysis.simplex import CERTIFIED, LISTED, TIE, Found, distinct, preferred
+from core.analysis.simplex import CERTIFIED, TIE, Found, distinct, preferred
 from core.formula import Node, gradient
 from core.formula.boxes import centres, halved, linear_maximum, whole, widths
 from core.formula.interval import Bounds
 from core.formula.tree import symbol, total
 from core.scenario.games import share_names
 
-WORK = 60_000_000  # operations times boxes, for each of the two proofs
+WORK = 80_000_000  # operations times boxes, for each of the two proofs
 RESOLUTION = 1e-4  # in a complete list, every solution is this close to a listed one
-_OVERHEAD = 400  # an operation on no boxes costs as much as this many boxes add
+_OVERHEAD = 600  # an operation on no boxes costs as much as this many boxes add
 _BATCH = 2048
 
 
@@ -36,7 +36,7 @@ class _Proof:
 
     @property
     def search_cost(self) -> int:
-        return self.family.rounds(20) * (self.cost * _OVERHEAD + 16 * self.family.arms**2)
+        return self.family.afford(20) * (self.cost * _OVERHEAD + 16 * self.family.arms**2)
 
     def bounds(self, trees: list[Node]) -> Bounds:
         return Bounds(trees, self.family.arms, self.family.game.params)
@@ -64,7 +64,7 @@ class _Proof:
         """The boxes that may still hold a solution, and their urgency."""
         boxes, arms = whole(self.family.arms), self.family.arms
         urgency, searches = self.urgency(boxes), 0
-        batch = min(_BATCH, 2**19 // arms**2 + 1)
+        batch = min(_BATCH, 2**19 // arms**2 + 1, WORK // (16 * self.cost) + 1)
         while len(waiting := np.flatnonzero(self.is_open(boxes, urgency))) and self.work > 0:
             waiting = waiting[np.argsort(-urgency[waiting], kind="stable")[:batch]]
             parts = boxes[:, waiting]
@@ -100,8 +100,9 @@ def _largest_change(boxes: np.ndarray, points: np.ndarray, low: np.ndarray, high
         # Moves sum to zero, so a level common to all slopes changes nothing. Any level gives a bound.
         levels = np.nan_to_num((low + high) / 2, nan=0, posinf=0, neginf=0)
         levels = levels.T[..., None] if low.shape[1] <= 6 else (levels * points).sum(axis=1)[None, :, None]
-        rises = np.fmax((high - levels) * (boxes[1] - points), (low - levels) * (boxes[0] - points))
-        return np.where(np.isnan(rises), np.inf, rises).sum(axis=2).min(axis=0) * (1 + 1e-12)
+        ends = np.array([(high - levels) * (boxes[1] - points), (low - levels) * (boxes[0] - points)])
+        rises = np.where(np.isnan(ends), 0, ends).max(axis=0)
+        return rises.sum(axis=2).min(axis=0) * (1 + 1e-12)
 
 
 class _Maxima(_Proof):
@@ -130,10 +131,7 @@ class _Maxima(_Proof):
         heights = self.family.values(points, np.zeros(count, dtype=int))
         if heights.max() > self.best + self.tolerance / 4:
             self.search(boxes[:, [heights.argmax()]])
-        empty = (upper < self.best - TIE * self.unit) | (
-            regular & _outpaid(boxes, slopes.low, slopes.high, 0)
-        )
-        return np.where(empty, -np.inf, upper)
+        return np.where(regular & _outpaid(boxes, slopes.low, slopes.high, 0), -np.inf, upper)
 
     def is_open(self, boxes: np.ndarray, urgency: np.ndarray) -> np.ndarray:
         urgency[urgency < self.best - TIE * self.unit] = -np.inf
@@ -195,10 +193,8 @@ class _Equilibria(_Proof):
         low, high = (end.reshape(len(points), len(pairs), -1) for end in slopes.on(boxes)[:2])
         empty = np.zeros(len(points), dtype=bool)
         for pair, (i, j) in enumerate(pairs):
-            for loser, winner, ends in (
-                (i, j, (low[:, pair], high[:, pair])),
-                (j, i, (-high[:, pair], -low[:, pair])),
-            ):
+            least, most = low[:, pair], high[:, pair]
+            for loser, winner, ends in ((i, j, (least, most)), (j, i, (-most, -least))):
                 lead = centre.high[:, loser] - centre.low[:, winner] + _largest_change(boxes, points, *ends)
                 empty |= (boxes[0, :, loser] > 0) & (lead < -self.family.noise[0])
         return empty
@@ -211,14 +207,12 @@ class _Equilibria(_Proof):
     def search(self, boxes: np.ndarray) -> None:
         self.work -= self.search_cost
         if self.family.arms == 2:
-            points = np.vstack(
-                [self.found.points, centres(boxes), *np.stack([boxes[::-1, :, 0], boxes[..., 1]], -1)]
-            )
-            more = line_equilibria(self.family, points)
+            shares = [self.found.points[:, 1], centres(boxes)[:, 1], *boxes[..., 1]]
+            more = line_equilibria(self.family, np.concatenate(shares))
         else:
             points = np.vstack([self.found.points, solved(self.family, self.starts(boxes))])
             more = merged(self.family, self.family.payoffs, points)
-        self.found = Found(more.points[:LISTED], more.continuum or self.found.continuum)
+        self.found = replace(more, continuum=more.continuum or self.found.continuum)
 
 
 def proved_equilibria(family: Family, found: Found) -> Found:

@@ -29,7 +29,7 @@ class Found:
 def unit_of(payoffs: np.ndarray) -> np.ndarray:
     """Half the range of `payoffs` (..., k, arms), with a floor that keeps `TIE` above their rounding."""
     low, high = payoffs.min(axis=(-2, -1)), payoffs.max(axis=(-2, -1))
-    return np.maximum(np.maximum((high - low) / 2, 2e-4 * np.maximum(high, -low)), 1e-200)
+    return np.maximum(np.maximum((high - low) / 2, 2e-4 * np.maximum(high, -low)), 1e-290)
 
 
 def normalised(matrices: np.ndarray) -> np.ndarray:

@@ -16,7 +16,7 @@ from core.analysis.monotone import concave_maximum, only_equilibrium
 from core.analysis.newton import drifted, merged, seeds, solved
 from core.analysis.proof import proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
-from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, unit_of
+from core.analysis.simplex import CERTIFIED, FEW_ARMS, TIE, Found, normalised, unit_of
 from core.analysis.stability import stabilities
 from core.analysis.supports import values
 from core.game import Game
@@ -49,7 +49,7 @@ def solve(game: Game, prove: bool) -> Solution:
     quick = solve(game, False) if prove else None
     if game.matrix is not None:
         return _solve_matrix(game.matrix, quick)
-    return _solve_formulas(Family([game], effort=6 if prove else 1), quick)
+    return _solve_formulas(Family([game], effort=4 if prove else 1), quick)
 
 
 def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
@@ -78,8 +78,9 @@ def _solve_formulas(family: Family, quick: Solution | None) -> Solution:
             better, found = _maxima(family), _equilibria(family)
             if family.game.value(better.points[0]) > quick.q_star + 10 * TIE * quick.unit:
                 maxima = better
-        maxima = concave_maximum(family, maxima) or proved_maxima(family, maxima)
-        found = only_equilibrium(family, found) or proved_equilibria(family, found)
+        if not family.is_huge:
+            maxima = concave_maximum(family, maxima) or proved_maxima(family, maxima)
+            found = only_equilibrium(family, found) or proved_equilibria(family, found)
     else:
         maxima, found = _maxima(family), _equilibria(family)
     q_star = float(family.values(maxima.points[:1], np.zeros(1, dtype=int))[0])
@@ -94,8 +95,7 @@ def _maxima(family: Family) -> Found:
 
 def _equilibria(family: Family) -> Found:
     if family.arms == 2:
-        found = line_equilibria(family, family.samples[:0])
-        return replace(found, points=found.points[:LISTED])
+        return line_equilibria(family, np.empty(0))
     starts = seeds(family)
     points = solved(family, starts)
     if not len(points):
@@ -110,17 +110,15 @@ def _stabilities(family: Family, points: np.ndarray) -> list[Stability]:
     if family.arms == 2:
         return line_stabilities(family, points)
     payoffs = family.game.payoffs(points)
-    best = payoffs >= payoffs.max(axis=1, keepdims=True) - 1e-8 * family.units[0]
-    result = np.full(len(points), "stable", dtype=object)
-    mixed = np.flatnonzero(best.sum(axis=1) > 1)
-    for part in np.array_split(mixed, 1 + len(mixed) * family.arms**2 // 2**20):
-        slopes = family.linearised(family.payoffs, points[part], np.zeros(len(part), dtype=int))[1]
+    strict = (payoffs >= payoffs.max(axis=1, keepdims=True) - 1e-8 * family.units[0]).sum(axis=1) == 1
+    result = np.where(strict, "stable", "undecided")
+    if len(mixed := np.flatnonzero(~strict)[: family.jacobians]):
+        levels, slopes, _ = family.linearised(family.payoffs, points[mixed], 0 * mixed)
+        best = (levels > -1e-8) | (points[mixed] > 0)
         # On a smooth spot the slopes towards the vertices, weighted by the shares, cancel.
-        uneven = np.ptp(slopes @ points[part, :, None], axis=(1, 2))
+        uneven = np.ptp(slopes @ points[mixed, :, None], axis=(1, 2))
         smooth = uneven < 1e-3 * (1 + np.abs(slopes).max(axis=(1, 2)))
-        result[part] = np.where(
-            smooth, stabilities(points[part], best[part], slopes, 1e-5, False), "undecided"
-        )
+        result[mixed] = np.where(smooth, stabilities(points[mixed], best, slopes, 1e-5, False), "undecided")
     return result.tolist()
 
 

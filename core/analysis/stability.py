@@ -5,6 +5,8 @@ import numpy as np
 from core.analysis.report import Stability
 from core.analysis.simplex import curvatures, tangents
 
+_WORK = 2**19  # entries in all the Jacobians
+
 
 def stabilities(
     points: np.ndarray, best: np.ndarray, slopes: np.ndarray, tolerance: float, neutral_attracts: bool
@@ -16,8 +18,10 @@ def stabilities(
     """
     result = np.full(len(points), "stable", dtype=object)
     counts = best.sum(axis=1)
-    for count in set(counts.tolist()) - {1}:
-        group = np.flatnonzero(counts == count)
+    affordable = np.cumsum(counts**2) <= _WORK
+    result[(counts > 1) & ~affordable] = "undecided"
+    for count in set(counts[affordable].tolist()) - {1}:
+        group = np.flatnonzero((counts == count) & affordable)
         # Near an equilibrium only its best replies are played: the other arms just fade.
         arms = np.nonzero(best[group])[1].reshape(-1, count)
         local = slopes[group[:, None, None], arms[..., None], arms[:, None]]

@@ -6,28 +6,19 @@ from core.analysis.simplex import TIE, premium
 from core.analysis.solution import Solution
 from core.game import Game
 
-_EQUAL = 100 * TIE
-
 
 def greedy_verdict(game: Game, solution: Solution, bound_applies: bool | None) -> tuple[bool | None, str]:
     """Whether the paper's argument shows that greedy is never optimal, and a sentence that says why."""
     if bound_applies is False:
         return None, "The theorem does not cover this scenario, so it gives no verdict on greedy."
     if bound_applies is None:
-        return (
-            None,
-            "It is undecided whether the theorem covers this scenario, so there is no verdict on greedy.",
-        )
-    maxima, equilibria = solution.maxima, solution.equilibria
-    shortfall = solution.q_star - game.value(equilibria.points).max(initial=-np.inf)
-    gains = premium(maxima.points, game.payoffs(maxima.points))
-    if gains.min() <= _EQUAL * solution.unit or (maxima.continuum and shortfall <= TIE * solution.unit):
+        return None, "The theorem may not cover this scenario, so there is no verdict on greedy."
+    if _best_is_equilibrium(game, solution):
         if solution.certified:
             return False, "A best mix is also an equilibrium, so greedy may reach Q*."
         return None, "The best mix found is also an equilibrium, but it is not proved to be the best."
-    if (maxima.complete and not maxima.continuum) or (
-        equilibria.complete and shortfall > TIE * solution.unit
-    ):
+    # A complete list of equilibria holds the best of each continuum.
+    if solution.equilibria.complete or (solution.maxima.complete and not solution.maxima.continuum):
         return True, "No best mix is an equilibrium, so greedy is never optimal."
     return None, "No best mix found is an equilibrium, but the search is not proved complete."
 
@@ -37,7 +28,12 @@ def condition_3(game: Game, solution: Solution) -> bool | None:
     maxima = solution.maxima
     if len(game.arms) != 2:
         return None
-    leads = np.diff(game.payoffs(maxima.points))
-    if (maxima.points == 0).any() or np.abs(leads).min() <= _EQUAL * solution.unit:
+    if (maxima.points == 0).any() or _best_is_equilibrium(game, solution):
         return False if solution.certified else None
     return True if maxima.complete and not maxima.continuum else None
+
+
+def _best_is_equilibrium(game: Game, solution: Solution) -> bool:
+    shortfall = solution.q_star - game.value(solution.equilibria.points).max(initial=-np.inf)
+    gain = premium(solution.maxima.points, game.payoffs(solution.maxima.points)).min()
+    return min(shortfall, gain) <= TIE * solution.unit

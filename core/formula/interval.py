@@ -16,6 +16,7 @@ from core.formula.tree import ROUNDING, Node
 _EPSILON = np.finfo(float).eps
 _OUTWARD = np.array([[-1.0], [1.0]])
 _ANYTHING = _OUTWARD * np.inf
+_COSTS = {"number": 0, "mul": 2, "mul0": 2, "div": 3, "pow": 4, "sin": 4, "cos": 4, "tan": 4, "xlogx": 3}
 _EXACT = {"neg", "abs", "min", "max", "select"}
 
 
@@ -123,12 +124,14 @@ class Enclosure(NamedTuple):
 
 
 class Bounds:
-    """Formulas in the shares x0, x1, … and fixed params, ready to be bounded on boxes of the simplex."""
+    """Formulas in the shares x0, x1, … and fixed params, ready to be bounded on boxes of the simplex.
+
+    `size` is what that costs for each box, counted in additions.
+    """
 
     def __init__(self, roots: Sequence[Node], arms: int, params: Mapping[str, float]) -> None:
         self._formulas = Evaluator(roots)
         steps = self._formulas.steps
-        self.size = len(steps)
         self._constants: dict[Node, Any] = {}
         # Interval arithmetic forgets that the shares sum to 1, so affine sums of them are bounded apart.
         mentions: dict[Node, int] = {}
@@ -149,6 +152,7 @@ class Bounds:
             at_vertices = self._run(Evaluator(sums), np.stack([np.eye(arms)] * 2))[0]
             pairs = zip(sums, np.moveaxis(at_vertices, -1, 0), strict=True)
             self._sums = {node: ends for node, ends in pairs if np.isfinite(ends).all()}
+        self.size = sum(_COSTS.get(node.op, 1) for node, _ in steps) + len(self._sums) * (4 + arms // 2)
 
     def _is_affine(self, node: Node, affine: Mapping[Node, int]) -> bool:
         varying = [arg in affine for arg in node.args]

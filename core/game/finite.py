@@ -16,7 +16,7 @@ from core.game.model import Game, sample_points
 
 _BEAM = 256  # the most doubtful boxes that are followed at once
 _POINT = 1e-14  # a box this narrow is a point, up to rounding
-_WORK = 12_000  # operations on a beam of boxes, over all the payoffs
+_WORK = 20_000  # operations on a beam of boxes, over all the payoffs
 _ADVICE = "A payoff must be a finite number for every mix."
 
 

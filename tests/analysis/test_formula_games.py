@@ -147,3 +147,22 @@ def test_payoffs_that_jump_leave_the_theorem_undecided():
     analysis = analyze(scenario("potential", phi="-abs(x1 - 0.3)", size=2))
     assert analysis.hypotheses[0].holds is analysis.bound_applies is analysis.greedy_never_optimal is None
     assert analysis.q_star <= 0.3 <= analysis.q_star_upper
+    assert analysis.equilibria == () and analysis.worst_equilibrium_cost is None
+
+
+@pytest.mark.parametrize("arms", [2, 3, 5])
+@pytest.mark.parametrize("rate", [10, 20])
+def test_costs_that_soar_elsewhere_do_not_blur_the_equilibrium(arms, rate):
+    offsets = np.arange(arms) / 50
+    analysis = analyze(formulas(*(f"-exp({rate}(x{arm} - {offsets[arm]}))" for arm in range(arms))))
+    assert same_points(points(analysis), [offsets + (1 - offsets.sum()) / arms])
+    assert analysis.equilibria[0].stability == "stable" and analysis.equilibria_complete
+    assert analysis.certified and len(analysis.maximizers) == 1 and analysis.greedy_never_optimal
+
+
+def test_formulas_too_long_to_differentiate_are_searched_but_not_certified():
+    payoffs = ["+".join(f"sin({arm}.{k}x{(arm + k) % 30})" for k in range(110)) for arm in range(30)]
+    typed = formulas(*payoffs)
+    analysis = analyze(typed)
+    assert analysis.q_star == approx(build_game(typed.game).value(analysis.maximizers[0]))
+    assert analysis.q_star > analyze(typed, prove=False).q_star and not analysis.certified
