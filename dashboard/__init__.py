@@ -1,1 +1,6 @@
 """The dashboard and the command line: everything that presents the results of `core`."""
+
+import os
+
+# Set before NumPy loads. The matrices here are small, and on busy cores OpenBLAS's threads only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
