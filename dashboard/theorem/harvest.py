@@ -102,7 +102,7 @@ def draw(view: View) -> Drawn:
 def _plays(view: View, path: Trace) -> tuple[Figure, str]:
     """A row for each arm that is played, dark where it is, above the share of the arm played last."""
     last, arms = path.plays[-1], np.unique(path.plays)
-    level = ("best", float(view.analysis.maximizers[0, last]))
+    level = ("mix", float(view.analysis.maximizers[0, last]))
     figure = over_steps([Curve("Share", path.shares[1:, last], _PEN)], level, log=False)
     edges = np.unique(np.linspace(0, len(path.plays), _SLIDER_END + 1).astype(int))
     often = np.add.reduceat(path.plays == arms[:, None], edges[:-1], axis=1, dtype=float) / np.diff(edges)
@@ -118,7 +118,8 @@ def _plays(view: View, path: Trace) -> tuple[Figure, str]:
     layout["yaxis"] |= {"domain": [0, split - 0.08], "rangemode": "tozero", "tickformat": ".0%", "nticks": 4}
     layout["yaxis2"] = style.axis(domain=[split, 1], showgrid=False, automargin=True, **names)
     layout["margin"]["r"] = 38
-    return figure, f"Above: when each arm is played. Below: the share of {view.game.arms[last]}."
+    below = f"the share of {view.game.arms[last]}, beside its share in the best steady mix"
+    return figure, f"Above: when each arm is played. Below: {below}."
 
 
 def _sentence(view: View, path: Trace) -> list[Any]:
