@@ -28,7 +28,8 @@ def typeset(game: Game) -> str:
             rows = [f"f_{{{arm}}} &= {latex(tree)}" for arm, tree in enumerate(trees[:_MOST_ROWS])]
             rows += [r"&\;\;\vdots"] * (len(trees) > _MOST_ROWS)
     shown = [row if len(row) <= _LONGEST else row.split("&")[0] + r"&= \dots" for row in rows]
-    return "$$\n\\begin{aligned}" + r" \\ ".join(shown) + "\\end{aligned}\n$$"
+    between = r" \\[5pt] " if any(r"\frac" in row for row in shown) else r" \\ "
+    return "$$\n\\begin{aligned}" + between.join(shown) + "\\end{aligned}\n$$"
 
 
 def _matrix(game: Game, rows: Sequence[Sequence[float | str]]) -> str:
