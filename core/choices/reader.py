@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePath
 
 import numpy as np
@@ -197,9 +198,13 @@ class _Reader:
 
 
 def _game_of(mark: str) -> str:
-    families = (catalogue.family(name) for name in catalogue.names())
-    title = next((family.title for family in families if codes.game_mark(family) == mark), None)
+    title = _catalogue_titles().get(mark)
     return f"another game, {quoted(title)}" if title else "another game, or this one with other settings"
+
+
+@cache
+def _catalogue_titles() -> dict[str, str]:
+    return {codes.game_mark(family): family.title for family in map(catalogue.family, catalogue.names())}
 
 
 @contextmanager

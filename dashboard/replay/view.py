@@ -31,7 +31,9 @@ def figures(prefix: str, pictures: Pictures, beside: Sequence[Any]) -> html.Div:
     """The landscape, with `beside` under it, next to the time plots."""
     scene = pictures.landscape()
     legend = widgets.legend({one.id: one.name for one in pictures.result.strategies}, pictures.pens)
-    over_time = widgets.plot(f"{prefix}-time", "Over time", pictures.time_plots(), pictures.caption())
+    curves = pictures.time_plots()
+    over_time = widgets.plot(f"{prefix}-time", "Over time", curves, pictures.caption())
+    panels = sum(name.startswith("yaxis") for name in curves["layout"])
     steps = pictures.result.scenario.steps
     key = f"A dot for each player, at their last step. The lines are the strategies after {steps:,} steps."
     dots = None
@@ -45,7 +47,7 @@ def figures(prefix: str, pictures: Pictures, beside: Sequence[Any]) -> html.Div:
                 widgets.plot(f"{prefix}-landscape", scene.title, scene.figure, scene.caption),
                 className="replay-landscape",
             ),
-            html.Div(over_time, className="replay-time"),
+            html.Div(over_time, className="replay-time", style={"--panels": str(panels)}),
             html.Div(list(beside), className="replay-beside"),
         ],
         className="replay-figures",

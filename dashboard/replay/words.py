@@ -18,7 +18,7 @@ _NO_WEIGHT = "There is no average yet, since every weight so far is 0."
 def likeness(person: Person) -> str:
     """The strategies that a person's plays are nearest to."""
     *first, last = (NAMES[id] for id in person.resemblance.nearest)
-    return f"{', '.join(first)} and {last} alike" if first else last
+    return f"{', '.join(first)} or {last}" if first else last
 
 
 def about_one(person: Person, who: str, replay: Replay, game: Game) -> str:

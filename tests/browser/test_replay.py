@@ -7,7 +7,9 @@ from tests.browser.test_access import serious_violations
 
 def upload(visitor, path, text):
     path.write_text(text, encoding="utf-8-sig")
-    visitor.find_element("#replay-upload input").send_keys(str(path))
+    chooser = visitor.find_element("#replay-upload input")
+    visitor.js("arguments[0].value = ''", chooser)  # the driver adds to the last choice, unlike a person
+    chooser.send_keys(str(path))
     visitor.wait_for_contains_text("#replay-loaded", path.name)
     visitor.settle()
 
