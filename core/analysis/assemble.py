@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from core.analysis.matrix_maxima import matrix_maxima
+from core.analysis.affine.maxima import matrix_maxima
 from core.analysis.memory import memory_hypothesis
 from core.analysis.potential import potential_of
 from core.analysis.report import Analysis, Hypothesis

@@ -7,18 +7,18 @@ from functools import lru_cache
 
 import numpy as np
 
-from core.analysis.climb import listed_maxima, searched
-from core.analysis.family import Family
-from core.analysis.line import line_equilibria, line_stabilities
-from core.analysis.matrix_equilibria import matrix_equilibria
-from core.analysis.matrix_maxima import face_maxima, form_of, matrix_maxima
-from core.analysis.monotone import concave_maximum, only_equilibrium
-from core.analysis.newton import drifted, merged, seeds, solved
-from core.analysis.proof import proved_equilibria, proved_maxima
+from core.analysis.affine.equilibria import matrix_equilibria
+from core.analysis.affine.maxima import face_maxima, form_of, matrix_maxima
+from core.analysis.affine.supports import values
+from core.analysis.nonlinear.climb import listed_maxima, searched
+from core.analysis.nonlinear.family import Family
+from core.analysis.nonlinear.line import line_equilibria, line_stabilities
+from core.analysis.nonlinear.monotone import concave_maximum, only_equilibrium
+from core.analysis.nonlinear.newton import drifted, merged, seeds, solved
+from core.analysis.nonlinear.proof import highest_payoff, proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
 from core.analysis.simplex import CERTIFIED, FEW_ARMS, TIE, Found, normalised, unit_of
 from core.analysis.stability import stabilities
-from core.analysis.supports import values
 from core.game import Game
 
 
@@ -76,9 +76,11 @@ def _solve_formulas(family: Family, quick: Solution | None) -> Solution:
         maxima, found = quick.maxima, quick.equilibria
         if family.is_large:
             better, found = _maxima(family), _equilibria(family)
-            if family.game.value(better.points[0]) > quick.q_star + 10 * TIE * quick.unit:
-                maxima = better
-        if not family.is_huge:
+            maxima = _better(family.game, maxima, better.points, quick.unit)
+        maxima = _better(family.game, maxima, found.points, quick.unit)
+        if family.is_huge:
+            maxima = replace(maxima, upper=highest_payoff(family))
+        else:
             maxima = concave_maximum(family, maxima) or proved_maxima(family, maxima)
             found = only_equilibrium(family, found) or proved_equilibria(family, found)
     else:
@@ -86,6 +88,12 @@ def _solve_formulas(family: Family, quick: Solution | None) -> Solution:
     q_star = float(family.values(maxima.points[:1], np.zeros(1, dtype=int))[0])
     unit = max(float(family.units[0]), (q_star - quick.q_star) / 2 if quick else 0)
     return Solution(q_star, maxima, found, _stabilities(family, found.points), unit)
+
+
+def _better(game: Game, maxima: Found, points: np.ndarray, unit: float) -> Found:
+    """`maxima`, unless one of `points` is really worth more."""
+    gains = game.value(points) - game.value(maxima.points[0])
+    return Found(points[[gains.argmax()]]) if (gains > 10 * TIE * unit).any() else maxima
 
 
 def _maxima(family: Family) -> Found:

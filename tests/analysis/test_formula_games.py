@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core.analysis import analyze, proof
+from core.analysis import analyze
+from core.analysis.nonlinear import proof
 from core.game import build_game
 from tests.analysis.cases import formulas, grid, matrix, points, random_formula, same_points, scenario
 
@@ -165,4 +166,7 @@ def test_formulas_too_long_to_differentiate_are_searched_but_not_certified():
     typed = formulas(*payoffs)
     analysis = analyze(typed)
     assert analysis.q_star == approx(build_game(typed.game).value(analysis.maximizers[0]))
-    assert analysis.q_star > analyze(typed, prove=False).q_star and not analysis.certified
+    assert (
+        analyze(typed, prove=False).q_star < analysis.q_star < analysis.q_star_upper
+        and not analysis.certified
+    )

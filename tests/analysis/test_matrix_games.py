@@ -4,10 +4,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core.analysis import analyze, branching
-from core.analysis.concave import concave_equilibria
-from core.analysis.matrix_equilibria import matrix_equilibria
-from core.analysis.matrix_maxima import face_maxima, form_of, matrix_maxima
+from core.analysis import analyze
+from core.analysis.affine import branching
+from core.analysis.affine.concave import concave_equilibria
+from core.analysis.affine.equilibria import matrix_equilibria
+from core.analysis.affine.maxima import face_maxima, form_of, matrix_maxima
 from core.analysis.simplex import normalised
 from core.game import build_game
 from tests.analysis.cases import exact_equilibria, matrix, points, same_points

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from core.analysis.family import Family
-from core.analysis.line import flat_runs, line_tops
-from core.analysis.newton import merged
+from core.analysis.nonlinear.family import Family
+from core.analysis.nonlinear.line import flat_runs, line_tops
+from core.analysis.nonlinear.newton import merged
 from core.analysis.simplex import TIE, Found, cleaned, clipped, neighbours, preferred, premium, symmetric
 
 _NEWTON_STEPS = 3.0 ** -np.arange(7)
@@ -48,7 +48,7 @@ def listed_maxima(family: Family, tops: np.ndarray) -> Found:
 def climbed(family: Family, starts: np.ndarray, owners: np.ndarray, reach: float) -> np.ndarray:
     """The local top above each start (k, arms). With two arms it is sought within `reach`."""
     if family.is_huge:
-        return cleaned(_pattern_search(family, starts.copy(), owners))
+        return cleaned(_pattern_search(family, starts.copy(), owners, 0.3))
     if family.arms == 2:
         return cleaned(line_tops(family, starts, owners, reach))
     points, moving = starts.copy(), np.arange(len(starts))
@@ -61,7 +61,7 @@ def climbed(family: Family, starts: np.ndarray, owners: np.ndarray, reach: float
     if family.kinked:
         slopes = family.linearised(family.marginals, points, owners).levels
         stuck = premium(points, slopes) > TIE
-        points[stuck] = _pattern_search(family, points[stuck], owners[stuck])
+        points[stuck] = _pattern_search(family, points[stuck], owners[stuck], 0.01)
     return cleaned(points)
 
 
@@ -89,10 +89,10 @@ def _uphill(family: Family, points: np.ndarray, owners: np.ndarray) -> np.ndarra
     return tried[np.arange(len(points)), good.argmax(axis=1)]
 
 
-def _pattern_search(family: Family, points: np.ndarray, owners: np.ndarray) -> np.ndarray:
+def _pattern_search(family: Family, points: np.ndarray, owners: np.ndarray, radius: float) -> np.ndarray:
     """Climb without slopes, which mislead at kinks, by exchanges between arms and random directions."""
     random, eye = np.random.default_rng(0), np.eye(family.arms)
-    values, radii = family.values(points, owners), np.full(len(points), 0.01)
+    values, radii = family.values(points, owners), np.full(len(points), radius)
     drifts = np.zeros_like(points)
     for _ in range(family.afford(120)):
         if not len(moving := np.flatnonzero(radii > 1e-14)):
@@ -109,7 +109,7 @@ def _pattern_search(family: Family, points: np.ndarray, owners: np.ndarray) -> n
             heights.max(axis=1) > values[moving],
         )
         moves = np.where(better[:, None], best - points[moving], 0)
-        radii[moving] = np.maximum(np.abs(moves).max(axis=1), radii[moving] / 6).clip(0, 0.05)
+        radii[moving] = np.maximum(np.abs(moves).max(axis=1), radii[moving] / 6).clip(0, 0.3)
         drifts[moving] = (drifts[moving] / 2 + moves).clip(-0.1, 0.1)
         points[moving[better]], values[moving[better]] = best[better], heights.max(axis=1)[better]
     return points

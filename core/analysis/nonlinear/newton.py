@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from core.analysis.family import Family, Field
+from core.analysis.affine.supports import bordered
+from core.analysis.nonlinear.family import Family, Field
 from core.analysis.simplex import (
     LISTED,
     TIE,
@@ -15,7 +16,6 @@ from core.analysis.simplex import (
     projected,
     samples,
 )
-from core.analysis.supports import bordered
 
 _STEPS = 3.0 ** -np.arange(6)[:, None]
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.analysis.affine.supports import ascended, polished, values
 from core.analysis.simplex import CERTIFIED, TIE, clipped, projected
-from core.analysis.supports import ascended, polished, values
 
 WORK = 25_000_000  # matrix entries, over all the rounds of the semidefinite bound
 _OVERHEAD = 500  # a round costs this many entries more

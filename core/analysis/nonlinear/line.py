@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.analysis.family import Family, Field
+from core.analysis.nonlinear.family import Family, Field
 from core.analysis.report import Stability
 from core.analysis.simplex import LISTED, TIE, Found, cleaned, distinct
 from core.game.finite import proved_continuous

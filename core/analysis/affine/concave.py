@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from core.analysis.affine.supports import bordered
 from core.analysis.simplex import TIE, Found, cleaned, clipped, premium
-from core.analysis.supports import bordered
 
 
 def central_equilibrium(matrix: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,10 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from core.analysis.climb import climbed, listed_maxima
-from core.analysis.family import Family
-from core.analysis.line import line_equilibria
-from core.analysis.newton import merged, solved
+from core.analysis.nonlinear.climb import climbed, listed_maxima
+from core.analysis.nonlinear.family import Family
+from core.analysis.nonlinear.line import line_equilibria
+from core.analysis.nonlinear.newton import merged, solved
 from core.analysis.simplex import CERTIFIED, TIE, Found, distinct, preferred
 from core.formula import Node, gradient
 from core.formula.boxes import centres, halved, linear_maximum, whole, widths
@@ -153,6 +153,12 @@ class _Maxima(_Proof):
         else:
             more = listed_maxima(self.family, np.vstack([self.found.points, tops]))
             self.found = replace(more, continuum=more.continuum or self.found.continuum)
+
+
+def highest_payoff(family: Family) -> float | None:
+    """A crude bound on Q* that needs no slopes."""
+    upper = Bounds(family.trees, family.arms, family.game.params).on(whole(family.arms)).high.max()
+    return float(upper) if np.isfinite(upper) else None
 
 
 def proved_maxima(family: Family, found: Found) -> Found:

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from core.analysis.branching import branch_and_bound, concave_pairs
-from core.analysis.concave import central_equilibrium, concave_equilibria
+from core.analysis.affine.branching import branch_and_bound, concave_pairs
+from core.analysis.affine.concave import central_equilibrium, concave_equilibria
+from core.analysis.affine.supports import ascended, in_equilibrium, listing, on_faces, polished, values
 from core.analysis.simplex import (
     FEW_ARMS,
     TIE,
@@ -20,7 +21,6 @@ from core.analysis.simplex import (
     tangents,
     unit_of,
 )
-from core.analysis.supports import ascended, in_equilibrium, listing, on_faces, polished, values
 
 QUICK_WORK, PROOF_WORK = 300_000, 30_000_000  # matrix entries, over all the faces examined
 

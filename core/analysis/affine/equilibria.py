@@ -4,7 +4,8 @@ from math import comb
 
 import numpy as np
 
-from core.analysis.concave import concave_equilibria
+from core.analysis.affine.concave import concave_equilibria
+from core.analysis.affine.supports import ascended, in_equilibrium, listing, on_faces, polished
 from core.analysis.simplex import (
     FEW_ARMS,
     TIE,
@@ -16,7 +17,6 @@ from core.analysis.simplex import (
     samples,
     symmetric,
 )
-from core.analysis.supports import ascended, in_equilibrium, listing, on_faces, polished
 
 QUICK_FACES, PROOF_FACES = 600, 100_000
 

@@ -9,8 +9,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from core.analysis.family import Family, Field
-from core.analysis.proof import value_tree
+from core.analysis.nonlinear.family import Family, Field
+from core.analysis.nonlinear.proof import value_tree
 from core.analysis.simplex import CERTIFIED, Found, curvatures, premium
 from core.formula import Evaluator, Node, gradient
 from core.formula.boxes import halved, whole

@@ -1,0 +1,1 @@
+"""Games whose payoffs are a matrix times the mix."""

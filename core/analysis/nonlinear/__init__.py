@@ -1,0 +1,1 @@
+"""Games with any other formulas: a numerical search, and then interval proofs."""
