@@ -2,7 +2,7 @@
 (() => {
   const commons = (window.commons ??= {});
   const find = (selector) => document.querySelector(selector);
-  const ARRIVALS = { predict: ".lesson h3", watch: "#lessons-watch", explain: "#lessons-verdict" };
+  const ARRIVALS = { watch: ["#lessons-watch", ".lesson-figures"], explain: ["#lessons-verdict", "#lessons-outcome"] };
   let awaited = false; // whether the reader has asked for another stage
   let wasOpen = false;
 
@@ -12,20 +12,22 @@
     commons.setOptions(changes);
   }
 
+  const answer = (letter) => move({ answer: letter, why: null, value: null });
+
   Object.assign((commons.commands ??= {}), {
-    "lesson-answer": (button) => move({ answer: button.value, why: null }),
+    "lesson-answer": (button) => answer(button.value),
     "lesson-why": () => move({ why: "1" }),
   });
 
   window.dash_clientside = Object.assign(window.dash_clientside ?? {}, {
     lessons: {
       reached(stage) {
-        if (!awaited) return;
+        if (!awaited || !ARRIVALS[stage]) return;
         awaited = false;
+        const [firstWords, allThatIsNew] = ARRIVALS[stage];
         setTimeout(() => {
-          find(ARRIVALS[stage])?.focus({ preventScroll: true });
-          const news = { watch: ".lesson-figures", explain: "#lessons-outcome" }[stage];
-          find(news ?? ".lesson-trail")?.scrollIntoView({ block: "nearest" });
+          find(firstWords)?.focus({ preventScroll: true });
+          find(allThatIsNew)?.scrollIntoView({ block: "nearest" });
         }, 50);
       },
     },
@@ -39,14 +41,18 @@
       setTimeout(() => find(".lesson h3, .lessons h2")?.focus({ preventScroll: true }), 50);
     }
     wasOpen = isOpen;
+    awaited = false;
   });
 
-  const onward = () => (find(".lesson.predict") ? move({ answer: "-" }) : find(".lesson .onward")?.click());
+  function onward() {
+    if (!find(".lesson.predict")) find(".lesson .onward")?.click();
+    else if (!awaited) answer("-");
+  }
 
   function back() {
+    const thisStep = find('.lesson-stops [aria-current="step"]');
     if (find(".lesson.explain")) move({ why: null });
-    else if (find(".lesson.watch")) move({ answer: null });
-    else find('.lesson-stops [aria-current="step"]').previousElementSibling?.click();
+    else (find(".lesson.watch") ? thisStep : thisStep.previousElementSibling)?.click();
   }
 
   const KEYS = { " ": onward, ArrowRight: onward, PageDown: onward, ArrowLeft: back, PageUp: back };

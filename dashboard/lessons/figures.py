@@ -1,12 +1,12 @@
 """A step's figures: the bare rules while the reader predicts, and then the run."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 
 from core.game import Game
-from dashboard import wording
+from dashboard import widgets, wording
 from dashboard.figures import style, triangle
 from dashboard.figures.landscape import landscape, on_curve, payoff_curves
 from dashboard.figures.style import INK, MUTED, PAPER, Figure, Pen
@@ -18,8 +18,17 @@ from dashboard.lessons.placeholders import pieces
 
 class Picture(NamedTuple):
     figure: Figure = style.EMPTY
-    title: str = ""
+    title: Any = ""
     caption: str = ""
+
+
+def pens(facts: Facts) -> dict[str, Pen]:
+    """Explore's pens, but one line is always solid: dashes blur a curve that swings."""
+    usual = style.pens(strategy.id for strategy in facts.scenario.strategies)
+    if any(pen.dash == "solid" for pen in usual.values()):
+        return usual
+    first = next(iter(usual))
+    return usual | {first: Pen(usual[first].color)}
 
 
 def rules(step: Step, facts: Facts) -> Picture:
@@ -39,7 +48,7 @@ def scene(step: Step, facts: Facts) -> Picture:
     """Where the strategies end, if the step shows that."""
     result, game = facts.result, facts.game
     first = result.strategies[0]
-    pen = style.pens(strategy.id for strategy in result.strategies)[first.id]
+    pen = pens(facts)[first.id]
     end = first.shares.mean[-1]
     if "roads" in step.figures:
         return Picture(_roads(step, facts, end, pen), f"{first.name}: the traffic at the last step")
@@ -49,7 +58,7 @@ def scene(step: Step, facts: Facts) -> Picture:
         picture.figure["data"].append(style.points(on_curve(game, end[None]), ring, first.name))
         return picture._replace(caption="The ring is where the run ends.")
     if "landscape" in step.figures:
-        drawn = landscape(result, game, facts.analysis)
+        drawn = landscape(result, game, facts.analysis, pens=pens(facts))
         return Picture(drawn.figure, drawn.title, f"Rings: where the runs end. {drawn.caption}")
     return Picture()
 
@@ -62,9 +71,10 @@ def history(step: Step, facts: Facts) -> Picture:
         panels=tuple(name for name in step.figures if name in TimeView.panels),
         theory="no theory" not in step.view,
     )
-    figure = time_plots(facts.result, facts.game, facts.analysis.maximizers[0], view)
+    figure = time_plots(facts.result, facts.game, facts.analysis.maximizers[0], view, pens(facts))
     signs = "A reward is minus the trip's time in hours, so higher is faster. " * bool(step.roads)
-    return Picture(figure, caption=signs + shades_caption(figure, facts.result))
+    legend = widgets.legend({strategy.id: strategy.name for strategy in facts.result.strategies}, pens(facts))
+    return Picture(figure, legend, signs + shades_caption(figure, facts.result))
 
 
 def _roads(step: Step, facts: Facts, shares: np.ndarray | None = None, pen: Pen = style.THEORY) -> Figure:
@@ -81,7 +91,7 @@ def _roads(step: Step, facts: Facts, shares: np.ndarray | None = None, pen: Pen 
         x, y = road.through[1]
         right, up = np.sign([x - 0.5, y - 0.5]).tolist()
         outside = {"yanchor": "bottom" if up > 0 else "top", "yshift": 14 * up, "xshift": 28 * right}
-        notes.append(style.label(text, x, y) | (outside if up else {"xanchor": "left", "xshift": 18}))
+        notes.append(style.label(text, x, y) | (outside if up else {"xanchor": "left", "xshift": 20}))
     for trace in (*beds, *flows):
         trace["line"] |= {"shape": "spline", "smoothing": 1.3}
     junctions = sorted({end for road in step.roads.values() for end in road.through[::2]})
@@ -133,17 +143,17 @@ def cover(facts: Facts) -> str:
         frame = np.column_stack([x[[0, -1]], [facts.analysis.q_star] * 2])
         curves = [np.column_stack([x, strategy.average.median]) for strategy in strategies]
     everything = np.concatenate([frame, *curves])
-    low, extent = everything.min(axis=0), np.ptp(everything, axis=0)
+    low, extent = everything.min(axis=0), np.ptp(everything, axis=0).clip(min=1e-9)
     size = np.array([92 if len(facts.game.arms) == 3 else 190, -80])
 
     def polyline(places: np.ndarray, stroke: str) -> str:
         pixels = ((places - low) / extent - 0.5) * size
         return f'<polyline points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in pixels)}" {stroke}/>'
 
-    pens = style.pens(strategy.id for strategy in strategies).values()
     lines = [polyline(frame, 'stroke="#8a93a6" stroke-dasharray="2 3"')]
     lines += [
-        polyline(c, f'stroke="{pen.color}" stroke-width="2"') for c, pen in zip(curves, pens, strict=True)
+        polyline(c, f'stroke="{pen.color}" stroke-width="2"')
+        for c, pen in zip(curves, pens(facts).values(), strict=True)
     ]
     opening = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-100 -45 200 90" fill="none">'
     return "data:image/svg+xml," + quote(

@@ -59,6 +59,7 @@ class Step(Model):
     ask: str
     choices: tuple[str, ...] = Field(min_length=2, max_length=len(LETTERS))
     answer: str
+    # At most one of the first three, and at least one of the time plots.
     figures: tuple[Literal["payoffs", "roads", "landscape", "shares", "average", "gap"], ...]
     view: tuple[Literal["linear steps", "log gap", "no theory"], ...] = ()
     watch: str

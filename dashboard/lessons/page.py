@@ -6,7 +6,6 @@ from dash import ClientsideFunction, Input, Output, callback, clientside_callbac
 from dash.exceptions import PreventUpdate
 
 from core.scenario import Scenario
-from dashboard.explore.summary import legend
 from dashboard.lessons import figures, screens
 from dashboard.lessons.facts import Facts
 from dashboard.lessons.place import place_of
@@ -53,11 +52,10 @@ def draw(data: Any) -> dict[str, Any]:
     }
     if place.stage == "predict":
         return parts | {"watch": [], "scene": figures.rules(step, facts), "history": figures.Picture()}
-    history = figures.history(step, facts)
     return parts | {
         "watch": screens.written(step.watch, facts),
         "scene": figures.scene(step, facts),
-        "history": (history.figure, legend(facts.result), history.caption),
+        "history": figures.history(step, facts),
     }
 
 

@@ -165,7 +165,9 @@ def outcome(place: Place, facts: Facts, options: Options) -> list[Any]:
     moved = []
     if step.slider and facts.setting != step.setting():
         first, now = (show_number(value) for value in (step.slider.value, facts(step.slider.name)))
-        moved = [html.P(f"You were asked about {first}. What follows is for {now}.", className="hint")]
+        moved = [
+            html.P(f"The question had the slider at {first}. What follows is for {now}.", className="hint")
+        ]
     last = place.number == len(place.lesson.steps)
     onward = link_to(place.name, END if last else place.number + 1)
     buttons = [

@@ -72,6 +72,31 @@ def test_the_slider_moves_the_words_and_the_address_keeps_it_all(visitor):
     assert core.load(visitor.driver.current_url).memory.size == 20
 
 
+def test_a_link_with_a_bad_value_can_be_mended(visitor):
+    visitor.open("lessons", lesson="greedy", answer="b", value="99")
+    assert "from 0.2 to 5" in visitor.text("#problem-message")
+    visitor.type("value", "1")
+    assert "50%" in visitor.text("#lessons-watch")
+    visitor.open("lessons", lesson="greedy", value="99")
+    visitor.click("#lessons-choices button")
+    assert "75%" in visitor.text("#lessons-watch")
+
+
+def test_a_phone_scrolls_to_what_is_new(visitor):
+    visitor.resize(PHONE)
+    visitor.open("lessons", lesson="routing", step=3)
+    for selector, new in (
+        ("#lessons-choices button", "#lessons-watch"),
+        (".onward", "#lessons-verdict"),
+        (".onward", "h3"),
+    ):
+        visitor.click(selector)
+        top = visitor.js(
+            "return arguments[0].getBoundingClientRect().top", visitor.wait_for_element(f".lesson {new}")
+        )
+        assert 0 <= top < PHONE[1] - 200
+
+
 def test_back_undoes_one_stage_at_a_time(visitor):
     visitor.open("lessons")
     for selector in ("a.lesson-card", "#lessons-choices button", ".onward", ".onward"):
