@@ -17,7 +17,7 @@ from core.analysis.nonlinear.monotone import concave_maximum, only_equilibrium
 from core.analysis.nonlinear.newton import drifted, merged, seeds, solved
 from core.analysis.nonlinear.proof import highest_payoff, proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
-from core.analysis.simplex import CERTIFIED, FEW_ARMS, TIE, Found, normalised, unit_of
+from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, unit_of
 from core.analysis.stability import stabilities
 from core.game import Game
 
@@ -60,7 +60,7 @@ def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
     if quick and q_star <= quick.q_star + 10 * TIE * unit:
         kept = quick.maxima.points[0]
         others = maxima.points[np.abs(maxima.points - kept).max(axis=1) > 1e-6]
-        q_star, maxima = quick.q_star, replace(maxima, points=np.vstack([kept, others]))
+        q_star, maxima = quick.q_star, replace(maxima, points=np.vstack([kept, others])[:LISTED])
     found = quick.equilibria if quick and quick.equilibria.complete else matrix_equilibria(matrix, prove)
     slopes = normalised(matrix)
     payoffs = found.points @ slopes.T
