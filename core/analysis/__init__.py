@@ -3,7 +3,7 @@
 from core.analysis.assemble import analyze
 from core.analysis.integral import potential_steps
 from core.analysis.report import Analysis, Equilibrium, Hypothesis, Potential, Witness
-from core.analysis.solution import optima
+from core.analysis.solution import is_checked_in_sweeps, optima
 
 __all__ = [
     "Analysis",
@@ -12,6 +12,7 @@ __all__ = [
     "Potential",
     "Witness",
     "analyze",
+    "is_checked_in_sweeps",
     "optima",
     "potential_steps",
 ]

@@ -15,7 +15,7 @@ from core.analysis.nonlinear.family import Family
 from core.analysis.nonlinear.line import line_equilibria, line_stabilities
 from core.analysis.nonlinear.monotone import concave_maximum, only_equilibrium
 from core.analysis.nonlinear.newton import drifted, merged, seeds, solved
-from core.analysis.nonlinear.proof import highest_payoff, proved_equilibria, proved_maxima
+from core.analysis.nonlinear.proof import highest_payoff, highest_top, proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
 from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, unit_of
 from core.analysis.stability import stabilities
@@ -130,8 +130,13 @@ def _stabilities(family: Family, points: np.ndarray) -> list[Stability]:
     return result.tolist()
 
 
+def is_checked_in_sweeps(game: Game) -> bool:
+    """Whether a proof is quick enough to look for missed peaks at every point."""
+    return game.matrix is None and len(game.arms) <= 4 and not Family([game]).is_large
+
+
 def optima(games: Sequence[Game]) -> list[tuple[float, np.ndarray]]:
-    """Q* and the mix "optimal" of each game, exactly as the search before any proof finds them."""
+    """Q* and the mix "optimal" of each game, from the search and, where that is quick, the proof."""
     kinds = defaultdict(list)
     for index, game in enumerate(games):
         kinds[game.trees if game.matrix is None else len(game.matrix)].append(index)
@@ -146,7 +151,13 @@ def optima(games: Sequence[Game]) -> list[tuple[float, np.ndarray]]:
 
 def _optima(games: list[Game]) -> list[tuple[float, np.ndarray]]:
     if games[0].matrix is None:
-        tops, heights = searched(Family(games))
+        family = Family(games)
+        tops = searched(family)[0][:, :1]
+        if is_checked_in_sweeps(games[0]):
+            tops = np.array(
+                [[highest_top(Family([g], effort=4), top[0])] for g, top in zip(games, tops, strict=True)]
+            )
+        heights = family.values(tops, np.arange(len(games)))
     else:
         matrices = np.array([game.matrix for game in games])
         if matrices.shape[-1] <= FEW_ARMS:

@@ -142,4 +142,5 @@ def _optimum_cost(game: Game) -> float:
     arms = len(game.arms)
     if game.matrix is not None:
         return 1e4 * arms**1.7
-    return len(in_order(game.trees or ())) * (1e4 if arms <= 3 else 5e4)
+    size = len(in_order(game.trees or ()))
+    return 1e6 + 5e4 * arms * size if analysis.is_checked_in_sweeps(game) else 5e4 * size

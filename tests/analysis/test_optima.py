@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import core
 from core.analysis import analyze, optima
 from core.game import build_game
 from tests.analysis.cases import formulas, scenario
@@ -32,3 +33,12 @@ def test_games_of_different_kinds_keep_their_order():
     found = optima([build_game(typed.game) for typed in scenarios])
     assert [q_star for q_star, _ in found] == [analyze(typed).q_star for typed in scenarios]
     assert optima([]) == []
+
+
+def test_a_sweep_finds_the_narrow_peak_that_the_search_misses():
+    peak = "1 + h*exp(-((x0 - 0.2371)^2 + (x1 - 0.4123)^2)/0.0005^2)"
+    game = {"kind": "formula", "payoffs": [peak, peak, f"{peak} - x2/10"], "params": {"h": 1}}
+    swept = core.sweep(core.load({"game": game, "steps": 100}), ["h=1:5:3"])
+    assert swept.q_star == pytest.approx([1 + h - 0.3506**2 / 10 for h in (1, 3, 5)], abs=1e-6)
+    alone = core.simulate(core.load({"game": game | {"params": {"h": 5}}, "steps": 100}))
+    assert (alone.q_star, alone["iid"].gap.mean[-1]) == (swept.q_star[-1], swept["iid"].gap[-1])

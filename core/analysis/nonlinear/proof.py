@@ -155,6 +155,21 @@ class _Maxima(_Proof):
             self.found = replace(more, continuum=more.continuum or self.found.continuum)
 
 
+class _MissedPeak(_Maxima):
+    """The start of the same proof: it ends once Q* is settled, or after a fraction of the work."""
+
+    def is_open(self, boxes: np.ndarray, urgency: np.ndarray) -> np.ndarray:
+        unsettled = (urgency > self.best + self.tolerance).any() and self.work > 0.95 * WORK
+        return super().is_open(boxes, urgency) & unsettled
+
+
+def highest_top(family: Family, top: np.ndarray) -> np.ndarray:
+    """`top` (arms,), or a better mix if a short proof finds one."""
+    proof = _MissedPeak(family, Found(top[None]))
+    proof.run()
+    return proof.found.points[0]
+
+
 def highest_payoff(family: Family) -> float | None:
     """A crude bound on Q* that needs no slopes."""
     upper = Bounds(family.trees, family.arms, family.game.params).on(whole(family.arms)).high.max()

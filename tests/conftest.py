@@ -1,0 +1,1 @@
+import dashboard  # noqa: F401  (it sets OpenBLAS to one thread, before NumPy loads)
