@@ -10,6 +10,7 @@
   let startsEntry = false; // whether the next address is a new entry in the history, or replaces this one
   let leaveAddress = false;
   let writing = null;
+  const standsAlone = new Set(); // pages that bring their own scenarios, so their address needs none
 
   commons.set = (store, data) => window.dash_clientside.set_props(store, { data });
   commons.nextRevision = () => ++revision;
@@ -17,17 +18,17 @@
 
   function address(path = page, options = state.options) {
     const query = new URLSearchParams(options).toString();
-    return root() + path + (query ? `?${query}` : "") + (fragment ? `#${fragment}` : "");
+    return root() + path + (query ? `?${query}` : "") + (fragment && !standsAlone.has(path) ? `#${fragment}` : "");
   }
 
-  // A scenario too large for a link lives in the history entry, so that reload and Back still restore it.
-  const entry = () => (fragment ? null : { draft: lastValid });
+  // A scenario that is not in the address lives in the history entry, so that reload and Back still restore it.
+  const entry = () => (fragment && !standsAlone.has(page) ? null : { draft: lastValid });
 
   commons.writeAddress = () => {
     clearTimeout(writing);
     if (leaveAddress || page === null) return;
     const changed = !fragment || address() !== location.pathname + location.search + location.hash;
-    if (changed) history[startsEntry ? "pushState" : "replaceState"](entry(), "", address());
+    history[changed && startsEntry ? "pushState" : "replaceState"](entry(), "", address());
     if (changed) startsEntry = false;
   };
 
@@ -76,7 +77,7 @@
   // Open an address of this dashboard without loading it afresh.
   commons.go = (url, { keepDraft = false, saved = null } = {}) => {
     commons.writeAddress();
-    history.pushState(keepDraft ? entry() : saved, "", url);
+    history.pushState(keepDraft ? { draft: lastValid } : saved, "", url);
     openAddress(keepDraft);
   };
 
@@ -101,6 +102,7 @@
       opened(opened) {
         if (opened.page !== page) scrollTo(0, 0);
         page = opened.page;
+        if (!opened.controls) standsAlone.add(page);
         state.options = opened.options;
         state.revisions.options = opened.revision;
         if (opened.draft) {

@@ -46,14 +46,17 @@
     },
     share() {
       commons.writeAddress();
-      commons.set("share-address", { address: location.href, revision: commons.nextRevision() });
+      const address = new URL(location.href);
+      address.searchParams.delete("present"); // the code is for the class's phones
+      commons.set("share-address", { address: address.href, revision: commons.nextRevision() });
       byId("share-dialog").showModal();
     },
     close: (button) => button.closest("dialog").close(),
     "copy-link": (button) => commons.copy(location.href, button),
     "copy-python": (button) => commons.copy(byId("python-snippet").textContent, button),
     present() {
-      const choices = presentable().map((control) => {
+      const offered = getComputedStyle(byId("controls")).display === "none" ? [] : presentable();
+      const choices = offered.map((control) => {
         const checked = Boolean(control.closest("#sliders"));
         const box = commons.element("input", { type: "checkbox", value: keyOf(control), checked });
         return commons.element("label", {}, box, control.dataset.presentable);

@@ -5,26 +5,28 @@
   const LONGEST_WAIT = 400;
   let editing = null; // the control whose edit is under way; one edit is one entry in the history
   let typing = null;
-  let unsent = false;
+  const unsent = new Set();
   let awaiting = null;
   let focusAfter = null;
 
   // While a slider moves, one request is under way at a time, and the next carries the latest value.
-  function sendDraft() {
-    unsent = awaiting !== null;
-    if (unsent) return;
-    awaiting = setTimeout(drawn, LONGEST_WAIT);
-    commons.publish("draft");
+  function pace(send) {
+    unsent.add(send);
+    if (awaiting === null) drawn();
   }
 
   function drawn() {
     clearTimeout(awaiting);
-    awaiting = null;
-    if (unsent) sendDraft();
+    awaiting = unsent.size ? setTimeout(drawn, LONGEST_WAIT) : null;
+    for (const send of unsent) send();
+    unsent.clear();
   }
+
+  const sendDraft = () => commons.publish("draft");
+  const sendOptions = () => commons.setOptions({});
   document.addEventListener("commons:answered", drawn);
 
-  commons.isIdle = () => !typing && !unsent && !commons.requestsUnderWay();
+  commons.isIdle = () => !typing && !unsent.size && !commons.requestsUnderWay();
 
   function write(path, value) {
     const draft = commons.state.draft;
@@ -45,7 +47,7 @@
     const send = typing?.send;
     clearTimeout(typing?.timer);
     typing = null;
-    send?.();
+    if (send) pace(send);
   }
 
   document.addEventListener("input", ({ target }) => {
@@ -59,9 +61,10 @@
     const { path, option } = field.dataset;
     const value = target.value;
     if (path) write(JSON.parse(path), value);
+    else commons.state.options[option] = value;
     mirror(field, target);
     clearTimeout(typing?.timer);
-    typing = { send: path ? sendDraft : () => commons.setOptions({ [option]: value }) };
+    typing = { send: path ? sendDraft : sendOptions };
     if (target.type === "text") typing.timer = setTimeout(flush, TYPING_PAUSE);
     else flush();
   });

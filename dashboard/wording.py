@@ -110,8 +110,8 @@ def coverage(analysis: Analysis) -> str:
     """What Q* means for this scenario."""
     if analysis.bound_applies:
         if analysis.certified:
-            return "In the long run no strategy stays above Q*."
-        return "In the long run no strategy stays above the true Q*; this is the best value found for it."
+            return "No strategy can keep a fixed lead over Q* for ever."
+        return "No strategy can keep a fixed lead over the true Q* for ever; ours is the best value found."
     reason = next(h.reason for h in analysis.hypotheses if h.holds is analysis.bound_applies)
     if analysis.bound_applies is None:
         return f"It is undecided whether the theorem covers this scenario, so Q* may be no bound. {reason}"

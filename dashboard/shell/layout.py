@@ -87,14 +87,16 @@ def _dialog(name: str, title: str, children: list[Any]) -> html.Dialog:
 
 
 def _share_dialog() -> html.Dialog:
-    upload = dcc.Upload(html.Button("Open a scenario file"), id="upload-scenario")
+    upload = dcc.Upload(html.Button("Open a scenario file"), id="upload-scenario", className="of-scenario")
     buttons = [
         _command("Copy link", "copy-link", className="primary"),
-        _command("Copy as Python", "copy-python"),
-        html.Button("Download the scenario", id="download-scenario"),
+        _command("Copy as Python", "copy-python", className="of-scenario"),
+        html.Button("Download the scenario", id="download-scenario", className="of-scenario"),
         upload,
     ]
-    python = html.Details([html.Summary("The Python code"), html.Pre(id="python-snippet", tabIndex=0)])
+    python = html.Details(
+        [html.Summary("The Python code"), html.Pre(id="python-snippet", tabIndex=0)], className="of-scenario"
+    )
     return _dialog(
         "share-dialog", "Share", [html.Div(id="qr-code"), html.Div(buttons, className="buttons"), python]
     )

@@ -30,7 +30,7 @@ def test_only_a_run_that_settles_is_said_to():
 
 
 def test_q_star_is_called_a_bound_only_under_the_theorem():
-    assert "no strategy stays above" in wording.coverage(core.analyze(core.load("linear")))
+    assert "No strategy can keep a fixed lead" in wording.coverage(core.analyze(core.load("linear")))
     for name in ("harvard", "rock-paper-scissors"):
         assert wording.coverage(core.analyze(core.load(name))).startswith("The theorem does not cover")
 
