@@ -63,9 +63,9 @@
     if (!move) return open(place);
     const graph = event.target.querySelector(".js-plotly-plot");
     Plotly.Fx.unhover(graph);
-    Plotly.Fx.hover(graph, place.length > 1 ? { xval: place[0], yval: place[1] } : { xval: place[0] });
-    const lines = [...graph.querySelectorAll(".hoverlayer text")].flatMap((text) => [...text.childNodes]);
-    byId("sweep-reading").textContent = lines.map((line) => line.textContent).join(". ") || place.join(", ");
+    Plotly.Fx.hover(graph, { xval: place[0], yval: place[1] ?? 0 }, place.length > 1 ? "xy" : "xy2");
+    const lines = [...graph.querySelectorAll(".hoverlayer .line")].map((line) => line.textContent.replace("● ", ""));
+    byId("sweep-reading").textContent = lines.join(". ") || `${place.join(", ")}. Not computed yet`;
   });
 
   document.addEventListener("focusin", ({ target }) => (focused = target.closest("#sweep-form") && target.id));

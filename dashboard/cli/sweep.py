@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import sys
-from contextlib import suppress
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -30,22 +29,29 @@ def sweep(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
 ) -> None:
     """Vary one or two numbers of a scenario, and tabulate where each strategy ends."""
-    from core import tables
-    from core.sweeps import Sweep
+    from core.sweeps import Sweep, SweepResult
 
     output.check_output(out, (".csv",))
     grid = Sweep(core.load(source), map(_axis, vary))
-    result = _compute(grid, scheduler)
-    if out and len(result.points):
-        output.write_output(out, tables.to_csv(result.header, result.rows()))
-    if as_json:
-        output.print_json(_as_json(result))
-    elif not out:
-        print(tables.to_csv(result.header, result.rows()), end="")
+    pieces, failure = [grid.compute(range(0))], None
+    try:
+        _compute(grid, scheduler, pieces.append)
+    except KeyboardInterrupt:
+        pass
+    except Exception as error:  # Dask passes on whatever went wrong on any of its machines
+        if scheduler is None or isinstance(error, InputError):
+            raise
+        failure = f"{type(error).__name__}: {' '.join(str(error).split())}"
+
+    result = SweepResult.join(pieces)
+    _write(result, as_json, out)
     if errors := [error for error in result.errors if error]:
         print(f"Invalid points: {len(errors):,} of {grid.size:,}. The first: {errors[0]}", file=sys.stderr)
+    reached = f"after {len(result.points):,} of {grid.size:,} points"
+    if failure:
+        raise InputError("scheduler", f"The cluster failed {reached}. {failure}")
     if len(result.points) < grid.size:
-        print(f"Stopped after {len(result.points):,} of {grid.size:,} points.", file=sys.stderr)
+        print(f"Stopped {reached}.", file=sys.stderr)
         raise Exit(INTERRUPTED)
 
 
@@ -58,21 +64,29 @@ def _axis(text: str) -> Axis:
         raise InputError(f"--vary {text[:80]}", error.cause) from None
 
 
-def _compute(grid: Sweep, scheduler: str | None) -> SweepResult:
-    """Every point, or those that were whole when Ctrl-C came."""
-    from core.sweeps import SweepResult
-    from core.sweeps.runner import _mapper
+def _compute(grid: Sweep, scheduler: str | None, keep: Callable[[SweepResult], None]) -> None:
+    """Hand over each piece as it is finished, so that an interruption loses none."""
+    from core.sweeps import computed_pieces
 
-    pieces = [grid.compute(range(0))]
-    with (
-        suppress(KeyboardInterrupt),
-        output.progress_bar(grid.size, "points") as show,
-        _mapper(scheduler) as mapper,
-    ):
-        for piece in mapper(partial(grid.compute, threads=1 if scheduler else None), grid.pieces()):
-            pieces.append(piece)
-            show(int(piece.points[-1]) + 1)
-    return SweepResult.join(pieces)
+    coming = computed_pieces(grid, scheduler)
+    keep(first := next(coming))
+    if len(first.points) < grid.size:  # a quick sweep, or a refusal, needs no bar
+        with output.progress_bar(grid.size, "points") as show:
+            show(len(first.points))
+            for piece in coming:
+                keep(piece)
+                show(int(piece.points[-1]) + 1)
+
+
+def _write(result: SweepResult, as_json: bool, out: Path | None) -> None:
+    from core.tables import to_csv
+
+    if out and len(result.points):
+        output.write_output(out, to_csv(result.header, result.rows()))
+    if as_json:
+        output.print_json(_as_json(result))
+    elif not out:
+        print(to_csv(result.header, result.rows()), end="")
 
 
 def _as_json(result: SweepResult) -> dict[str, Any]:

@@ -35,9 +35,7 @@ def heat_map(result: SweepResult, plan: Plan) -> Figure:
     (ends,), (x, y) = result.strategies, result.sweep.values
     values = measured(result, ends, plan.quantity)[0]
     cells = {"type": "heatmap", "x": style.typed(x), "y": style.typed(y), "hoverongaps": False}
-    names = [style.plain(plan.dials[path].symbol) for path in plan.paths]
-    place = f"{names[0]} = %{{x:.5~g}}, {names[1]} = %{{y:.5~g}}<br>"
-    amount = "%{z:.1%}" if is_share(plan.quantity) else "%{z:.5~g}"
+    place, amount = _place(plan) + "<br>", f"%{{z:{_digits(plan)}}}"
     bar = {"thickness": 12, "outlinewidth": 0, "xpad": 8, "ypad": 0, **_ticks(plan.quantity)}
     title = {"text": style.plain(f"{ends.name}: {plan.quantities[plan.quantity]}", 60), "side": "right"}
     heat = {
@@ -82,7 +80,6 @@ def _colours(values: Floats, quantity: str, pen: Pen) -> dict[str, Any]:
 
 def curves(result: SweepResult, plan: Plan) -> Figure:
     x, pens, quantity = result.values[:, 0], style.pens(plan.ids), plan.quantity
-    amount = {"hovertemplate": "%{y:.1%}"} if is_share(quantity) else {}
     traces: list[Trace] = []
     for ends in result.strategies:
         mean, runs = measured(result, ends, quantity)
@@ -90,20 +87,13 @@ def curves(result: SweepResult, plan: Plan) -> Figure:
         if has_dots:
             places = np.column_stack([x.repeat(runs.shape[1]), runs.ravel()])
             traces.append(style.points(places, {"color": pen.tint(0.4), "size": 5}))
-        curve = style.line(x, mean, pen, ends.name, 1.3 if has_dots else 2.2, **amount)
+        curve = style.line(x, mean, pen, ends.name, 1.3 if has_dots else 2.2)
         # A point between two invalid ones has no line to show it.
         lone = np.isnan(np.r_[np.nan, mean][:-1]) & np.isnan(np.r_[mean, np.nan][1:])
         marker = {"color": pen.color, "size": (7 * lone).tolist(), "opacity": 1}
         traces.append(curve | {"mode": "lines+markers", "marker": marker} if lone.any() else curve)
     if quantity == "average":
         traces.append(style.line(x, result.q_star, style.THEORY, "Q*", 1.4))
-
-    failed = [index for index, error in enumerate(result.errors) if error]
-    if failed:
-        cross = {"symbol": "x-thin", "size": 8, "line": {"color": style.MUTED, "width": 1.5}}
-        text = [_reason(result.errors[index] or "") for index in failed]
-        places = np.column_stack([x[failed], np.full(len(failed), 0.03)])
-        traces.append(style.points(places, cross, text=text, hoverinfo="text", yaxis="y2"))
 
     up = style.axis(style.plain(plan.quantities[quantity]), automargin=True, **_ticks(quantity))
     notes = []
@@ -114,16 +104,51 @@ def curves(result: SweepResult, plan: Plan) -> Figure:
         up |= {"range": [-0.03, 1.03]}
     elif len(valid := np.flatnonzero(np.isfinite(result.q_star))):
         notes.append(style.label("Q*", x[valid[-1]], result.q_star[valid[-1]], xanchor="left"))
+    spike = {"showspikes": True, "spikemode": "across", "spikethickness": 1, "spikecolor": style.MUTED}
     return style.figure(
-        traces,
-        xaxis=_axis(result, plan, 0, hoverformat=".5~g", spikethickness=1, spikecolor=style.MUTED),
+        [*(trace | {"hoverinfo": "skip", "hovertemplate": ""} for trace in traces), *_readings(result, plan)],
+        xaxis=_axis(result, plan, 0, **spike),
         yaxis=up,
         yaxis2=style.axis(overlaying="y", range=[0, 1], visible=False),
         annotations=notes,
-        hovermode="x unified",
         hoverdistance=-1,
         margin={"l": 52, "r": 26, "t": 12, "b": 42},
     )
+
+
+def _readings(result: SweepResult, plan: Plan) -> list[Trace]:
+    """A row of marks that answer the pointer for the curves, which would each skip to a valid point."""
+    (x,), pens = result.sweep.values, style.pens(plan.ids)
+    rows = [(pens[one.id], one.name, measured(result, one, plan.quantity)[0]) for one in result.strategies]
+    rows += [(style.THEORY, "Q*", result.q_star)] * (plan.quantity == "average")
+    lines = [
+        f'<span style="color:{pen.color}">●</span> {style.plain(name)}: %{{customdata[{k}]:{_digits(plan)}}}'
+        for k, (pen, name, _) in enumerate(rows)
+    ]
+
+    def marks(points: Any, says: str, **extra: Any) -> Trace:
+        template = f"{_place(plan)}<br>{says}<extra></extra>"
+        unseen = style.line(x[points], np.full(len(x[points]), 0.02), INVALID, width=0, yaxis="y2")
+        return unseen | {"hoverinfo": "all", "hovertemplate": template} | extra
+
+    failed = np.array([error is not None for error in result.errors], bool)
+    values = np.column_stack([row[-1] for row in rows])[~failed]
+    cross = {"symbol": "x-thin", "size": 8, "line": {"color": style.MUTED, "width": 1.5}}
+    reasons = [_reason(error) for error in result.errors if error]
+    return [
+        marks(result.points[~failed], "<br>".join(lines), customdata=values.tolist()),
+        marks(result.points[failed], "%{text}", text=reasons, mode="markers", marker=cross),
+        marks(slice(len(result.points), None), "Not computed yet"),
+    ]
+
+
+def _place(plan: Plan) -> str:
+    names = (style.plain(plan.dials[path].symbol) for path in plan.paths)
+    return ", ".join(f"{name} = %{{{axis}:.5~g}}" for name, axis in zip(names, "xy", strict=False))
+
+
+def _digits(plan: Plan) -> str:
+    return ".1%" if is_share(plan.quantity) else ".5~g"
 
 
 def _axis(result: SweepResult, plan: Plan, index: int, **extra: Any) -> dict[str, Any]:

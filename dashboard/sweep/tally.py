@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 from core import limits
 from core.errors import InputError
 from core.result import Floats
-from core.sweeps import StrategyEnds, Sweep, SweepResult
+from core.sweeps import Axis, StrategyEnds, Sweep, SweepResult
 from dashboard.server import jobs
 from dashboard.server.settings import settings
 from dashboard.sweep.plan import Plan, digest
@@ -59,13 +59,9 @@ class Tally:
         return min(len(self.tables[name]) for name in ids)
 
     def work(self, ids: list[str]) -> float:
-        """The cost of all these strategies' points. Refuses runs that are too long to share a request."""
-        sweep, limit = self.plan.sweep(ids), settings().slice_seconds * 1e9
-        if sweep.work() * len(sweep.pieces(limit / 4)[0]) / sweep.size > 4 * limit:
-            field = "steps.to" if "steps" in sweep.paths else "steps"
-            cause = "These runs are too long to sweep on the page."
-            raise InputError(field, f"{cause} Use fewer steps or replicas, or the command line.")
-        return sweep.work()
+        """The cost of all these strategies' points."""
+        sweep = self.plan.sweep(ids)
+        return max(sweep.work(), sweep.size / _piece_size(sweep) * _point_work(sweep))
 
     def advance(self, ids: list[str], end: int) -> None:
         """Spend about one slice of time on those of these strategies that are furthest from `end` points."""
@@ -74,7 +70,7 @@ class Tally:
         if not behind:
             return
         sweep, pieces = self.plan.sweep(behind), []
-        count, deadline = len(sweep.pieces(seconds * 1e9 / 4)[0]), time.monotonic() + 0.8 * seconds
+        count, deadline = _piece_size(sweep), time.monotonic() + 0.8 * seconds
         with jobs.slot_for(self.work(behind)):
             for start in range(first, end, count):
                 pieces.append(sweep.compute(range(start, min(start + count, end)), settings().engine_threads))
@@ -134,6 +130,25 @@ class Tally:
         }
         self.q_star, self.tables = q_star, tables
         self.reasons = {point: reason for point, reason in saved.reasons.items() if point < len(q_star)}
+
+
+def _point_work(sweep: Sweep) -> float:
+    """The cost of the dearest point, run alone."""
+    tops = (float(values.max()) for values in sweep.values)
+    return Sweep(
+        sweep.scenario, [Axis(p, top, top, 1) for p, top in zip(sweep.paths, tops, strict=True)]
+    ).work()
+
+
+def _piece_size(sweep: Sweep) -> int:
+    """How many points to compute between two looks at the clock. A run is never split between requests."""
+    alone, limit = _point_work(sweep), settings().slice_seconds * 1e9
+    if alone > limit:
+        cause = "These runs are too long to sweep on the page."
+        field = "steps.to" if "steps" in sweep.paths else "steps"
+        raise InputError(field, f"{cause} Use fewer steps or replicas, or the command line.")
+    # Long runs go in whole packs of lanes if they can: a pack costs at most 4.5 runs.
+    return len(sweep.pieces(max(limit / 4, min(4.5 * alone, 2 * limit)))[0])
 
 
 def _text(numbers: Floats) -> str:
