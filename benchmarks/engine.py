@@ -97,7 +97,7 @@ def fastest_jax(scenario: Scenario) -> tuple[float, np.ndarray]:
     for threads, unroll in product({1, min(THREADS, scenario.replicas)}, (1, 4)):
         if best < np.inf:  # a short trial spares a long run of a slow variant
             trial = peers.with_jax(scenario.replace(steps=scenario.steps // 10), threads, unroll)
-            if 10 * timed(trial, 2)[0] > 1.1 * best:
+            if 10 * timed(trial, 2)[0] > 1.5 * best:
                 continue
         seconds, result = timed(peers.with_jax(scenario, threads, unroll), 4)
         best = min(best, seconds)
@@ -118,7 +118,7 @@ def race(name: str, jaxes: Sequence[ProcessPoolExecutor]) -> list[str]:
 
     times = first, warm, numpy_seconds * scenario.steps / short.steps, *(seconds for seconds, _ in theirs)
     rates = [scenario.steps * scenario.replicas / seconds / 1e6 for seconds in times]
-    ratios = [f"{seconds / warm:.1f}×{' (missed)' * (seconds / warm < target)}" for seconds, _ in theirs]
+    ratios = [f"{seconds / warm:.2f}×{' (missed)' * (seconds / warm < target)}" for seconds, _ in theirs]
     shown = [f"{rate:,.0f}" if rate >= 10 else f"{rate:.2g}" for rate in rates]
     return [name, f"{scenario.steps:,}", *shown, f"{target}×", *ratios]
 

@@ -8,7 +8,7 @@ from core.engine.program import Program, operation_cost
 from core.formula.tree import in_order
 
 MOST_NARROW_LANES = 3  # up to this many lanes run one at a time
-_PACK = 32
+PACK = 32  # lanes; fixed, so that costs are the same on every machine
 
 
 def step_cost(course: Course, lanes: int) -> float:
@@ -19,7 +19,7 @@ def step_cost(course: Course, lanes: int) -> float:
     weight = sum(operation_cost(node.op) for node in in_order([course.weights])) if course.weights else 0
     if lanes <= MOST_NARROW_LANES:
         return weight + lanes * (fixed + over_arms)
-    return weight + ceil(lanes / _PACK) * (2.2 * fixed + 4.5 * over_arms)
+    return weight + ceil(lanes / PACK) * (2.2 * fixed + 4.5 * over_arms)
 
 
 def record_cost(program: Program, lanes: int) -> float:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from core import analysis, limits
+from core.engine.cost import PACK
 from core.engine.estimates import playing_cost, stand_ins
 from core.engine.player import Player, players_of
 from core.engine.recording import summary
@@ -62,13 +63,14 @@ class Sweep:
         """The cost of all the points, in roughly nanoseconds on one core."""
         return self._cost(self._dearest(), self.size)
 
-    def pieces(self, work: float = 5e8) -> list[range]:
-        """The points, cut into stretches that each cost about `work`, or one point if that costs more."""
+    def pieces(self, work: float = 5e8, threads: int = 1) -> list[range]:
+        """The points, cut into stretches that each cost about `work`, or the least that suits `threads`."""
         players = self._dearest()
         point_bytes = sum(p.replicas * p.course.program.lane_bytes + 3 * p.matrix.nbytes for p in players)
         counts = [count for count in (2**k for k in range(1, 13)) if count * point_bytes <= _PIECE_BYTES]
-        # A pack of lanes costs little more than one lane, so long runs still go in packs.
-        work = max(work, 2 * self._cost(players, 1))
+        # A pack of lanes costs only a few times one lane, so long single paths still go in packs.
+        if (pack := self._cost(players, PACK)) <= PACK / 4 * self._cost(players, 1):
+            work = max(work, pack * threads)
         count = max((count for count in counts if self._cost(players, count) <= work), default=1)
         return [range(first, min(first + count, self.size)) for first in range(0, self.size, count)]
 

@@ -1,10 +1,11 @@
 """Running a whole sweep, here or on any executor."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from functools import partial
 
+from core.engine.running import available_threads
 from core.errors import InputError, quoted
 from core.scenario import Scenario
 from core.sweeps.axis import Axis
@@ -32,10 +33,13 @@ def sweep(
     return SweepResult.join(pieces)
 
 
-def computed_pieces(grid: Sweep, executor: Executor | str | None = None) -> Iterator[SweepResult]:
+def computed_pieces(
+    grid: Sweep, executor: Executor | str | None = None
+) -> Generator[SweepResult, None, None]:
     """The pieces of a sweep, in order, as they are finished."""
+    threads = 1 if executor else available_threads()
     with _mapper(executor) as mapper:
-        yield from mapper(partial(grid.compute, threads=1 if executor else None), grid.pieces())
+        yield from mapper(partial(grid.compute, threads=threads), grid.pieces(threads=threads))
 
 
 @contextmanager

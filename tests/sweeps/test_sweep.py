@@ -102,6 +102,12 @@ def test_a_sweep_with_no_valid_point():
     assert all(result.errors) and result["logit"].final_shares.shape == (2, 64, 2)
 
 
+def test_long_single_paths_go_in_packs_and_long_ensembles_one_by_one():
+    greedy, logit = (Sweep(scenario(LINEAR, kind, steps=10**9), ["a=0:1:99"]) for kind in ("greedy", "logit"))
+    assert [len(greedy.pieces(threads=threads)[0]) for threads in (1, 2)] == [32, 64]
+    assert len(logit.pieces()) == 99
+
+
 def test_pieces_join_into_the_whole():
     grid = Sweep(scenario(CURVED, "iid", "greedy", steps=200, replicas=7), ["p=1:2:7", "seed=0:4:5"])
     pieces = [grid.compute(points) for points in grid.pieces(work=2e6)]
@@ -133,7 +139,7 @@ def test_a_point_outside_the_grid_is_refused(point):
 
 
 def test_any_executor_and_a_dask_cluster_give_the_same_numbers(monkeypatch):
-    monkeypatch.setattr(Sweep.pieces, "__defaults__", (2e6,))
+    monkeypatch.setattr(Sweep.pieces, "__defaults__", (2e6, 1))
     case, axes = scenario(CURVED, "logit", "iid", steps=500, replicas=9), ["p=-1:3:9", "seed=0:3:4"]
     expected = sweep(case, axes)
     with ThreadPoolExecutor(2) as pool:

@@ -43,10 +43,15 @@ def of_arm(layout: Layout, rows: Array, arm: Value) -> Value:
     """Each lane's value in the row of its `arm`."""
     found = Variable(rows[0])
 
-    def keep(shifted: Array, is_own: Value | bool) -> None:
-        found.value = where(is_own, shifted[0], found.value)
+    def visit_all() -> None:
+        for other in each(layout.arms, start=1):
+            found.value = where(arm >= real(other), rows[other], found.value)
 
-    _at_arm(layout, rows, arm, keep)
+    def pick() -> None:
+        found.value = rows.picked(arm.to(INTEGER))[0]
+
+    when(layout.arms <= FEW_ARMS, visit_all)
+    when(layout.arms > FEW_ARMS, pick)
     return found.value
 
 
