@@ -12,7 +12,7 @@ from dashboard.figures import style
 from dashboard.sweep import figures
 from dashboard.sweep.plan import Plan
 
-_LISTED = 4  # reasons
+_LISTED = 2  # reasons
 
 
 def _place(result: SweepResult, plan: Plan, index: int) -> str:

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, NonNegativeInt
 from core import limits
 from core.errors import InputError
 from core.result import Floats
-from core.sweeps import Axis, StrategyEnds, Sweep, SweepResult
+from core.sweeps import StrategyEnds, Sweep, SweepResult
 from dashboard.server import jobs
 from dashboard.server.settings import settings
 from dashboard.sweep.plan import Plan, digest
@@ -59,9 +59,13 @@ class Tally:
         return min(len(self.tables[name]) for name in ids)
 
     def work(self, ids: list[str]) -> float:
-        """The cost of all these strategies' points."""
+        """The cost of all these strategies' points. Refuses long runs: none is split between requests."""
         sweep = self.plan.sweep(ids)
-        return max(sweep.work(), sweep.size / _piece_size(sweep) * _point_work(sweep))
+        if (work := sweep.work()) * _piece_size(sweep) / sweep.size > 2e9 * settings().slice_seconds:
+            field = "steps.to" if "steps" in sweep.paths else "steps"
+            cause = "These runs are too long to sweep on the page."
+            raise InputError(field, f"{cause} Use fewer steps or replicas, or the command line.")
+        return work
 
     def advance(self, ids: list[str], end: int) -> None:
         """Spend about one slice of time on those of these strategies that are furthest from `end` points."""
@@ -132,23 +136,9 @@ class Tally:
         self.reasons = {point: reason for point, reason in saved.reasons.items() if point < len(q_star)}
 
 
-def _point_work(sweep: Sweep) -> float:
-    """The cost of the dearest point, run alone."""
-    tops = (float(values.max()) for values in sweep.values)
-    return Sweep(
-        sweep.scenario, [Axis(p, top, top, 1) for p, top in zip(sweep.paths, tops, strict=True)]
-    ).work()
-
-
 def _piece_size(sweep: Sweep) -> int:
-    """How many points to compute between two looks at the clock. A run is never split between requests."""
-    alone, limit = _point_work(sweep), settings().slice_seconds * 1e9
-    if alone > limit:
-        cause = "These runs are too long to sweep on the page."
-        field = "steps.to" if "steps" in sweep.paths else "steps"
-        raise InputError(field, f"{cause} Use fewer steps or replicas, or the command line.")
-    # Long runs go in whole packs of lanes if they can: a pack costs at most 4.5 runs.
-    return len(sweep.pieces(max(limit / 4, min(4.5 * alone, 2 * limit)))[0])
+    """How many points to compute between two looks at the clock."""
+    return len(sweep.pieces(settings().slice_seconds * 1e9 / 4)[0])
 
 
 def _text(numbers: Floats) -> str:
