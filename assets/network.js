@@ -18,7 +18,8 @@
     line.textContent = [...waiting.values()][0] ?? "";
   }
 
-  async function insist(url, request, purpose) {
+  async function insist(url, request, purpose, isEdit) {
+    const giveUp = (cause) => commons.problems.show({ field: "", cause, isEdit });
     for (let attempt = 0, failures = 0; latest.get(purpose) === request; attempt++) {
       let reason = null;
       try {
@@ -27,14 +28,14 @@
         if (reply.ok) return reply;
         reason = reply.headers.get("content-type")?.includes("json") ? JSON.parse(body) : {};
         if (![502, 503, 504].includes(reply.status)) {
-          commons.notify(reason.refused ?? `The server refused this (error ${reply.status}). Your entries are kept.`);
+          giveUp(reason.refused ?? `The server refused this (error ${reply.status}). Your entries are kept.`);
           break;
         }
       } catch {
         // No connection: the same as a gateway's error.
       }
       if (!reason?.waiting && ++failures > ATTEMPTS_WHILE_UNREACHABLE) {
-        commons.notify("The server does not answer. Your entries are kept: change anything to try again.");
+        giveUp("The server does not answer. Your entries are kept: change anything to try again.");
         break;
       }
       if (attempt > 1 || !reason?.waiting) say(request, reason?.waiting ?? UNREACHABLE);
@@ -50,7 +51,7 @@
     latest.set(output, request);
     edits += isEdit;
     try {
-      return await insist(url, request, output);
+      return await insist(url, request, output, isEdit);
     } finally {
       say(request, null);
       if (latest.get(output) === request) latest.delete(output);

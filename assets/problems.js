@@ -32,14 +32,15 @@
     document.body.classList.remove("out-of-date");
   }
 
-  function show({ field, cause, symbol, revisions }) {
+  function show({ field, cause, symbol, isEdit }) {
     const known = shown?.field === field && shown.cause === cause && shown.message?.isConnected;
     if (known) return void (shown.expired = false);
+    const wasStale = document.body.matches(".out-of-date");
     clear();
     shown = { field, cause };
     const control = controlFor(field);
     const inView = control && (!control.closest("aside") || document.body.matches(".with-controls:not(.presenting)"));
-    document.body.classList.toggle("out-of-date", Boolean(field) && Object.keys(revisions).length > 0);
+    document.body.classList.toggle("out-of-date", isEdit || wasStale);
     document.querySelector("dialog[open]")?.close(); // it would cover the message
     if (!inView) return commons.notify(field ? `${field}: ${cause}` : cause);
 

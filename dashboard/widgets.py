@@ -157,9 +157,10 @@ def plot(
     )
 
 
-def maths(latex: str, **extra: Any) -> dcc.Markdown:
+def maths(latex: str) -> html.Div:
     """Typeset text with $…$ in it. Never pass users' words: only fixed text and `core.formula.latex`."""
-    return dcc.Markdown(latex, mathjax=True, className="maths", **extra)
+    # Markdown does not typeset again when its text changes, so other text must be another component.
+    return html.Div(dcc.Markdown(latex, mathjax=True), className="maths", key=_id("maths", latex))
 
 
 def findings(sections: Sequence[tuple[str, Sequence[str]]]) -> html.Dl:

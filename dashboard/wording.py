@@ -56,8 +56,8 @@ def mix(shares: ArrayLike, game: Game) -> str:
         return _spread(shares, game)
     if len(shares) <= 6:
         return " · ".join(map(percent, shares))
-    largest = [arm for arm in np.argsort(-shares, kind="stable")[:3] if shares[arm]]
-    rest = ", …" if np.count_nonzero(shares) > 3 else ""
+    largest = [arm for arm in np.argsort(-shares, kind="stable")[:2] if shares[arm]]
+    rest = ", …" if np.count_nonzero(shares) > 2 else ""
     return ", ".join(f"{percent(shares[arm])} {game.arms[arm]}" for arm in largest) + rest
 
 

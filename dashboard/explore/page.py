@@ -143,13 +143,13 @@ def download(*given: Any) -> None:
         return
     run = carry_on(scenario_of(draft), receipt, prove=True)
     result = run.simulation.result()
-    with jobs.heavy_slot():
-        if ctx.triggered_id == "download-report":
-            offer(report(result, run.analysis, view_of(options_of(options))), run.scenario, ".html")
-        elif ctx.triggered_id == "download-curves":
-            offer(tables.to_csv(*tables.curves(result)), run.scenario, "-curves.csv")
-        else:
-            offer(tables.to_csv(*tables.finals(result)), run.scenario, "-final-values.csv")
+    jobs.take_slot()
+    if ctx.triggered_id == "download-report":
+        offer(report(result, run.analysis, view_of(options_of(options))), run.scenario, ".html")
+    elif ctx.triggered_id == "download-curves":
+        offer(tables.to_csv(*tables.curves(result)), run.scenario, "-curves.csv")
+    else:
+        offer(tables.to_csv(*tables.finals(result)), run.scenario, "-final-values.csv")
 
 
 clientside_callback(ClientsideFunction("explore", "ran"), Input("run", "data"))

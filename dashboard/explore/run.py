@@ -1,7 +1,5 @@
 """A run in slices. Each request does a bounded piece, and the browser keeps the state in between."""
 
-import base64
-import hashlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +9,7 @@ from core.engine import best_sequence
 from core.errors import InputError
 from core.scenario import Scenario
 from dashboard.server import jobs
+from dashboard.server.receipts import decoded, digest, encoded
 from dashboard.server.settings import settings
 
 _PREVIEW_SECONDS = 0.1
@@ -28,9 +27,9 @@ class Run:
         """What the browser hands back to go on. A quick run is simply made again, so it needs no state."""
         quick = self.simulation.finished and self.work <= jobs.QUICK_WORK
         return {
-            "scenario": _digest(self.scenario.model_dump_json()),
-            "optimal": _digest(self.analysis.maximizers[0].tolist()),
-            "state": None if quick else base64.b64encode(self.simulation.save()).decode(),
+            "scenario": digest(self.scenario.model_dump_json()),
+            "optimal": digest(self.analysis.maximizers[0].tolist()),
+            "state": None if quick else encoded(self.simulation.save()),
             "proved": self.proved,
             "wants_proof": not (self.proved or self.analysis.settled),
             "finished": self.simulation.finished,
@@ -40,21 +39,10 @@ class Run:
         }
 
 
-def _digest(value: object) -> str:
-    return hashlib.blake2b(str(value).encode(), digest_size=12).hexdigest()
-
-
-def _decoded(state: Any) -> bytes:
-    try:
-        return base64.b64decode(state)
-    except (TypeError, ValueError):
-        raise InputError("", "The saved run is damaged. Reload the page to start it again.") from None
-
-
 def carry_on(scenario: Scenario, receipt: Any, prove: bool = False, advance: bool = False) -> Run:
     """The run that `receipt` describes, one slice further if `advance`; or the start of a new one."""
     limits = settings()
-    if not (isinstance(receipt, dict) and receipt.get("scenario") == _digest(scenario.model_dump_json())):
+    if not (isinstance(receipt, dict) and receipt.get("scenario") == digest(scenario.model_dump_json())):
         receipt = {}
     work = engine.work(scenario)
     if engine.state_bytes(scenario) > limits.max_state_mb * 2**20:
@@ -64,16 +52,16 @@ def carry_on(scenario: Scenario, receipt: Any, prove: bool = False, advance: boo
     analysis = jobs.analysis_of(scenario, proved)
 
     # A proof that finds a better mix changes what "optimal" plays, so the run starts again.
-    if receipt.get("state") and receipt.get("optimal") == _digest(analysis.maximizers[0].tolist()):
-        with jobs.slot_for(work if advance else 0):
-            state = _decoded(receipt["state"])
-            simulation = engine.Simulation.resume(scenario, analysis, state, threads=limits.engine_threads)
-            if advance:
-                simulation.advance(limits.slice_seconds)
+    if receipt.get("state") and receipt.get("optimal") == digest(analysis.maximizers[0].tolist()):
+        jobs.reserve(work if advance else 0)
+        state = decoded(receipt["state"])
+        simulation = engine.Simulation.resume(scenario, analysis, state, threads=limits.engine_threads)
+        if advance:
+            simulation.advance(limits.slice_seconds)
     else:
-        with jobs.slot_for(_preparation(scenario)):
-            simulation = engine.Simulation(scenario, analysis, threads=limits.engine_threads)
-            simulation.advance(limits.slice_seconds if work <= jobs.QUICK_WORK else _PREVIEW_SECONDS)
+        jobs.reserve(_preparation(scenario))
+        simulation = engine.Simulation(scenario, analysis, threads=limits.engine_threads)
+        simulation.advance(limits.slice_seconds if work <= jobs.QUICK_WORK else _PREVIEW_SECONDS)
     return Run(scenario, analysis, simulation, proved, work)
 
 

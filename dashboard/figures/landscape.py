@@ -13,7 +13,7 @@ from core.result import Result
 from dashboard import wording
 from dashboard.figures import style, triangle
 from dashboard.figures.style import GRID, INK, MUTED, PAPER, Figure, Pen, Trace
-from dashboard.figures.time_plots import spread_out, uses_heat_maps
+from dashboard.figures.time_plots import arms_in_use, spread_out, uses_heat_maps
 
 _CLOUD = 200  # the most replicas that get a dot
 _FILLS = {"stable": INK, "unstable": PAPER, "saddle": MUTED, "undecided": PAPER}
@@ -160,11 +160,17 @@ def _three_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, 
 
 
 def _many_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:
-    arms, strategies = np.arange(len(game.arms)), stage.result.strategies
-    best = {"type": "bar", "x": arms.tolist(), "y": style.typed(analysis.maximizers[0]), "name": "Best mix"}
+    used = arms_in_use(stage.result, game, analysis.maximizers[0])
+    arms, strategies = np.arange(len(used)), stage.result.strategies
+    best = {
+        "type": "bar",
+        "x": arms.tolist(),
+        "y": style.typed(analysis.maximizers[0, used]),
+        "name": "Best mix",
+    }
     best |= {"marker": {"color": GRID, "line": {"color": MUTED, "width": 1}}, "hovertemplate": "%{y:.1%}"}
     for index, strategy in enumerate(strategies):
-        pen, shares = stage.pens[strategy.id], strategy.shares.mean[stage.frames]
+        pen, shares = stage.pens[strategy.id], strategy.shares.mean[stage.frames][:, used]
         x = arms + 0.7 * ((index + 0.5) / len(strategies) - 0.5)
         marker = {"color": pen.color, "size": 10 if len(arms) <= 24 else 5}
         hover = {"hoverinfo": "all", "hovertemplate": "%{y:.1%}", "showlegend": True, "cliponaxis": False}
@@ -172,16 +178,18 @@ def _many_arms(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, s
         stage.add(style.line(x.repeat(3), stems.ravel(), pen, width=1.5))
         stage.add(style.points(np.column_stack([x, shares[-1]]), marker, strategy.name, **hover))
         stage.act("dots", x[None], shares, pen)
-    names: dict[str, Any] = {
-        "tickvals": arms.tolist(),
-        "ticktext": [style.plain(name, 12) for name in game.arms],
-    }
+    every = -(-len(used) // 28)
+    names = [style.plain(game.arms[arm], 12) for arm in used[::every]]
     figure = style.figure(
         [best, *stage.traces],
-        xaxis=style.axis(showgrid=False, automargin=True, **names) if len(arms) <= 16 else style.axis("arm"),
+        xaxis=style.axis(showgrid=False, automargin=True, tickvals=arms[::every].tolist(), ticktext=names),
         yaxis=style.axis("share of plays", tickformat=".0%", rangemode="tozero", nticks=6),
     )
-    return figure, "Each strategy's shares, beside the best mix", "Bars: the best mix. Dots: mean shares."
+    left_out = len(game.arms) - len(used)
+    caption = "Bars: the best mix. Dots: mean shares." + f" Hardly used, and not shown: {left_out}." * bool(
+        left_out
+    )
+    return figure, "Each strategy's shares, beside the best mix", caption
 
 
 def _continuum(stage: _Stage, game: Game, analysis: Analysis) -> tuple[Figure, str, str]:

@@ -1,7 +1,7 @@
 """The shares, the running average and the gap, one above the other on a shared step axis."""
 
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -67,6 +67,18 @@ def uses_heat_maps(game: Game) -> bool:
     return len(game.arms) > ARMS_AS_LINES or game.spec.kind == "continuum"
 
 
+def arms_in_use(result: Result, game: Game, optimal: Array) -> np.ndarray:
+    """Of many arms, those with a tenth of an even share, in the best mix or in a run's last decade."""
+    arms = len(game.arms)
+    if arms <= 16 or game.spec.kind == "continuum":
+        return np.arange(arms)
+    late = result.steps >= result.steps[-1] / 10
+    most = np.max(
+        [optimal, *(strategy.shares.mean[late].max(axis=0) for strategy in result.strategies)], axis=0
+    )
+    return np.flatnonzero(most >= 0.1 / arms)
+
+
 def spread_out(steps: np.ndarray, count: int, log: bool) -> np.ndarray:
     """The indices of at most `count` recorded steps, evenly spread along the axis, the last included."""
     wanted = (np.geomspace if log else np.linspace)(steps[0], steps[-1], count)
@@ -97,27 +109,30 @@ class _Drawing:
         kept = spread_out(self.result.steps, _HEAT_COLUMNS, self.view.log_steps)
         steps = self.result.steps[kept]
         edges = style.typed(np.r_[0.9, steps + 0.1])
-        arms, spec = len(game.arms), game.spec
-        places = style.typed(spec.midpoints if spec.kind == "continuum" else np.arange(arms))
-        ticks = [part * spec.length / 4 if spec.kind == "continuum" else part * arms // 4 for part in (1, 3)]
+        arms = arms_in_use(self.result, game, optimal)
+        places: Sequence[float | str]
+        ticks: dict[str, Any]
+        if game.spec.kind == "continuum":
+            places, where = game.spec.midpoints, "place s"
+            ticks = {"tickvals": [game.spec.length / 4, 3 * game.spec.length / 4], "tickformat": ".3~g"}
+        else:
+            places, where = [str(arm) for arm in arms], "arm" + " in use" * (len(arms) < len(game.arms))
+            ticks = {"type": "category"}
         ends = [strategy.shares.mean[-1].max() for strategy in self.result.strategies]
         shared = {"type": "heatmap", "y": places, "zmin": 0, "zmax": 1.2 * max(optimal.max(), *ends)}
-        shared |= {"showscale": False, "hovertemplate": "%{y:.3~g}: %{z:.1%}<extra></extra>"}
+        shared |= {"showscale": False, "hovertemplate": "%{y}: %{z:.1%}<extra></extra>"}
         best = {
             "x": [0, 1],
-            "z": style.typed(optimal[:, None]),
+            "z": style.typed(optimal[arms, None]),
             "colorscale": style.shading(Pen(style.MUTED)),
         }
         panels = []
         for strategy in self.result.strategies:
-            shares = style.typed(strategy.shares.mean[kept].T)
+            shares = style.typed(strategy.shares.mean[kept].T[arms])
             heat = {"x": edges, "z": shares, "colorscale": style.shading(self.pens[strategy.id])}
-            panel = _Panel(
-                [shared | heat], style.axis(showgrid=False, tickvals=ticks, tickformat=".3~g"), height=0.65
-            )
+            panel = _Panel([shared | heat], style.axis(showgrid=False, **ticks), height=0.65)
             panel.tag, panel.optimal_strip = _wrapped(strategy.name), [shared | best]
             panels.append(panel)
-        where = "place s" if game.spec.kind == "continuum" else "arm"
         panels[0].title = f"<b>Share</b> of plays x̄<sub>n</sub> on each {where}"
         return panels
 

@@ -111,8 +111,8 @@ def _sources(loaded: Any, pasted: Any = None) -> list[Source]:
 
 
 def _read(scenario: Scenario, options: Options, sources: list[Source]) -> tuple[Choices, Replay | None]:
-    with jobs.slot_for(_READING_WORK * sum(len(text) for _, text in sources)):
-        choices = read_choices(scenario, sources, *form.answers(options, scenario.game.arm_count))
+    jobs.reserve(_READING_WORK * sum(len(text) for _, text in sources))
+    choices = read_choices(scenario, sources, *form.answers(options, scenario.game.arm_count))
     try:
         return choices, None if choices.problem else view.scored(scenario, choices.players)
     except InputError as error:

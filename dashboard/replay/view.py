@@ -23,8 +23,8 @@ def scored(scenario: Scenario, players: Mapping[str, Integers], notes: Sequence[
             "", "These are too many choices for the page. Use the command bandit-commons replay."
         )
     analysis = jobs.analysis_of(scenario, prove=True)
-    with jobs.slot_for(work):
-        return scoring.score(scenario, analysis, players, notes)
+    jobs.reserve(work)
+    return scoring.score(scenario, analysis, players, notes)
 
 
 def figures(prefix: str, pictures: Pictures, beside: Sequence[Any]) -> html.Div:

@@ -141,5 +141,11 @@ def report_problem(error: Exception) -> None:
         for store in ("draft", "options")
         if isinstance(value := given.get(f"{store}.data"), dict)
     }
-    problem = {"field": error.field, "cause": error.cause, "symbol": error.symbol, "revisions": revisions}
+    problem: dict[str, Any] = {
+        "field": error.field,
+        "cause": error.cause,
+        "symbol": error.symbol,
+        "revisions": revisions,
+    }
+    problem["isEdit"] = "draft.data" in ctx.inputs or "options.data" in ctx.inputs  # so the picture is stale
     set_props("problem", {"data": problem})

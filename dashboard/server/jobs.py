@@ -1,8 +1,6 @@
 """Slow work, rationed so that sliders never queue behind it."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
 
 from cachetools import LRUCache
@@ -47,14 +45,10 @@ def release_slot(_: BaseException | None) -> None:
         slots.release()
 
 
-@contextmanager
-def heavy_slot() -> Iterator[None]:
-    take_slot()
-    yield
-
-
-def slot_for(work: float) -> AbstractContextManager[None]:
-    return heavy_slot() if work > QUICK_WORK else nullcontext()
+def reserve(work: float) -> None:
+    """Take a slot if `work` is not quick."""
+    if work > QUICK_WORK:
+        take_slot()
 
 
 _proved: LRUCache[object, Analysis] = LRUCache(64)
@@ -70,8 +64,8 @@ def analysis_of(scenario: Scenario, prove: bool) -> Analysis:
     with _proved_lock:
         known = _proved.get(key)
     if known is None:
-        with heavy_slot():
-            known = analyze(scenario)
+        take_slot()
+        known = analyze(scenario)
         with _proved_lock:
             _proved[key] = known
     return known
@@ -82,5 +76,5 @@ def simulate_now(scenario: Scenario, analysis: Analysis) -> Result:
     work = engine.work(scenario)
     if work > UNASKED_WORK / 3:
         raise InputError("steps", "This run is too long for this page. Use fewer steps or replicas.")
-    with slot_for(work):
-        return engine.simulate(scenario, analysis, settings().engine_threads)
+    reserve(work)
+    return engine.simulate(scenario, analysis, settings().engine_threads)

@@ -16,7 +16,9 @@ from dash import (
 from core.errors import InputError
 from core.game import build_game
 from core.scenario import catalogue, link
+from dashboard import widgets
 from dashboard.pages import PAGES
+from dashboard.server.receipts import digest
 from dashboard.shell import form
 from dashboard.shell.actions import ACTIONS
 from dashboard.shell.draft import (
@@ -100,19 +102,17 @@ def act(action: dict[str, Any]) -> tuple[Any, ...]:
     Output("description", "children"),
     Output("typeset", "children"),
     Input("draft", "data"),
-    State("description", "children"),
-    State("typeset", "children"),
+    State("accepted", "data"),
     prevent_initial_call=True,
 )
-def check(draft: Draft, *shown: str) -> tuple[Any, ...]:
+def check(draft: Draft, before: Any) -> tuple[Any, ...]:
     scenario = scenario_of(draft)
-    accepted = {
-        "revision": draft["revision"],
-        "fragment": link.to_fragment(scenario),
-        "family": family_of(scenario),
-    }
-    texts = (scenario.description, typeset(build_game(scenario.game)))
-    return accepted, *(no_update if new == old else new for new, old in zip(texts, shown, strict=True))
+    formulas = typeset(build_game(scenario.game))
+    accepted = {"revision": draft["revision"], "texts": digest((scenario.description, formulas))}
+    accepted |= {"fragment": link.to_fragment(scenario), "family": family_of(scenario)}
+    if before and before["texts"] == accepted["texts"]:  # as when a slider moves
+        return accepted, no_update, no_update
+    return accepted, scenario.description, widgets.maths(formulas)
 
 
 for _store in ("opened", "acted", "accepted", "problem"):

@@ -63,7 +63,7 @@ def _controls() -> html.Aside:
         family,
         html.P(id="description"),
         html.Div(
-            widgets.maths("", id="typeset"),
+            id="typeset",
             className="typeset",
             tabIndex=0,
             role="group",

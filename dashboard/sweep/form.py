@@ -5,7 +5,8 @@ from typing import Any
 from dash import html
 
 from dashboard import widgets
-from dashboard.sweep.plan import NO_AXIS, Plan, digest
+from dashboard.server.receipts import digest
+from dashboard.sweep.plan import NO_AXIS, Plan
 
 
 def outline(plan: Plan) -> str:

@@ -149,8 +149,8 @@ def draw(draft: Draft, options: Any, request: Any, saved: Any) -> dict[str, Any]
 
 def _offer_csv(tally: Tally) -> None:
     result = tally.result(tally.plan.ids)
-    with jobs.slot_for(1e3 * len(result.points) * len(result.strategies) * len(result.header)):
-        offer(tables.to_csv(result.header, result.rows()), tally.plan.scenario, "-sweep.csv")
+    jobs.reserve(1e3 * len(result.points) * len(result.strategies) * len(result.header))
+    offer(tables.to_csv(result.header, result.rows()), tally.plan.scenario, "-sweep.csv")
 
 
 @callback(

@@ -1,6 +1,5 @@
 """What the address asks the page to vary and to show, with a sensible choice for whatever it leaves out."""
 
-import hashlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -129,7 +128,3 @@ class Plan:
     def _chosen(self, option: str, choices: Collection[str]) -> str:
         choice = self.options.get(option, "")
         return choice if choice in choices else next(iter(choices))
-
-
-def digest(value: object) -> str:
-    return hashlib.blake2b(str(value).encode(), digest_size=12).hexdigest()

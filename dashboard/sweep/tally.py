@@ -3,7 +3,6 @@
 Each strategy has its own progress, since a map needs only one of them.
 """
 
-import base64
 import re
 import time
 from contextlib import suppress
@@ -18,8 +17,9 @@ from core.errors import InputError
 from core.result import Floats
 from core.sweeps import StrategyEnds, Sweep, SweepResult
 from dashboard.server import jobs
+from dashboard.server.receipts import decoded, digest, encoded
 from dashboard.server.settings import settings
-from dashboard.sweep.plan import Plan, digest
+from dashboard.sweep.plan import Plan
 
 _DOTS = 6_000  # a strategy's dots that a browser draws without delay
 _REASON_LENGTH = 1_000
@@ -75,11 +75,11 @@ class Tally:
             return
         sweep, pieces = self.plan.sweep(behind), []
         count, deadline = _piece_size(sweep), time.monotonic() + 0.8 * seconds
-        with jobs.slot_for(self.work(behind)):
-            for start in range(first, end, count):
-                pieces.append(sweep.compute(range(start, min(start + count, end)), settings().engine_threads))
-                if time.monotonic() > deadline:
-                    break
+        jobs.reserve(self.work(behind))
+        for start in range(first, end, count):
+            pieces.append(sweep.compute(range(start, min(start + count, end)), settings().engine_threads))
+            if time.monotonic() > deadline:
+                break
         self._add(SweepResult.join(pieces), behind)
 
     def result(self, ids: list[str]) -> SweepResult:
@@ -142,11 +142,11 @@ def _piece_size(sweep: Sweep) -> int:
 
 
 def _text(numbers: Floats) -> str:
-    return base64.b64encode(numbers.astype("<f8").tobytes()).decode()
+    return encoded(numbers.astype("<f8").tobytes())
 
 
 def _numbers(text: str, row: tuple[int, ...], most: int) -> Floats:
-    numbers = np.frombuffer(base64.b64decode(text), "<f8").reshape(-1, *row)
+    numbers = np.frombuffer(decoded(text), "<f8").reshape(-1, *row)
     if len(numbers) > most or (np.abs(numbers) > limits.PAYOFF**2).any():
         raise ValueError("No sweep gave these numbers.")
     return numbers

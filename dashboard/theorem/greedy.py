@@ -70,10 +70,10 @@ def layout(options: Options) -> list[Any]:
 def draw(view: View) -> Drawn:
     scenario, analysis = view.scenario, view.analysis
     greedy = next((one for one in scenario.strategies if one.kind == "greedy"), Greedy(id="greedy"))
-    with jobs.slot_for(runs.work(scenario, greedy) / 2):
-        run = runs.follow(scenario, greedy, analysis)
-        seen = round(run.steps ** (_time(view.options) / 100))
-        measure, means = occupation(run, seen), mean_premiums(run)
+    jobs.reserve(runs.work(scenario, greedy) / 2)
+    run = runs.follow(scenario, greedy, analysis)
+    seen = round(run.steps ** (_time(view.options) / 100))
+    measure, means = occupation(run, seen), mean_premiums(run)
 
     picture = {2: _on_line, 3: _on_triangle}.get(len(view.game.arms), _by_premium)
     figure, title, caption = picture(view, measure)

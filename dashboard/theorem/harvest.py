@@ -86,8 +86,8 @@ def draw(view: View) -> Drawn:
     if not _longest(view):
         return {"best-results.hidden": True}
     scenario = _shortened(view)
-    with jobs.slot_for(best_sequence.work(scenario)):
-        path = engine.trace_plays(scenario, best_sequence.best_plays(scenario))
+    jobs.reserve(best_sequence.work(scenario))
+    path = engine.trace_plays(scenario, best_sequence.best_plays(scenario))
     average = over_steps([Curve("Aₙ", path.average, _PEN)], ("Q*", view.analysis.q_star), log=False)
     plays, caption = _plays(view, path)
     return {

@@ -71,11 +71,11 @@ def draw_presets(view: View) -> Drawn:
 
 def draw(view: View) -> Drawn:
     a, b = _typed(view.options)
-    with jobs.slot_for(len(a + b) * _NANOSECONDS_A_CHARACTER):
-        try:
-            found = lemma(a, b)
-        except InputError as error:
-            raise InputError(error.field, f"{error.field}ₙ: {error.cause}") from None
+    jobs.reserve(len(a + b) * _NANOSECONDS_A_CHARACTER)
+    try:
+        found = lemma(a, b)
+    except InputError as error:
+        raise InputError(error.field, f"{error.field}ₙ: {error.cause}") from None
     known = next((preset.lesson for preset in PRESETS if (preset.a, preset.b) == (a, b)), None)
     drawn: Drawn = {"lemma.children": known or _observed(found)}
     cut = f" A later term is outside {amount(1 / LARGEST)} to {amount(LARGEST)}." * (len(found.ratio) < TERMS)

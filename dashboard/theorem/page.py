@@ -1,6 +1,5 @@
 """The Theorem page's layout and wiring."""
 
-import hashlib
 from typing import Any
 
 from dash import Input, Output, State, callback, ctx, dcc, html, no_update
@@ -8,6 +7,7 @@ from dash import Input, Output, State, callback, ctx, dcc, html, no_update
 from core.errors import InputError
 from core.scenario import Scenario
 from dashboard.server import jobs
+from dashboard.server.receipts import digest
 from dashboard.shell.draft import Draft, scenario_of
 from dashboard.shell.page import Options, Page, options_of
 from dashboard.theorem import edges, greedy, harvest, lemma, proof, statement
@@ -38,17 +38,13 @@ def layout(_: Scenario, options: Options) -> html.Article:
     )
 
 
-def _digest(value: object) -> str:
-    return hashlib.blake2b(repr(value).encode(), digest_size=8).hexdigest()
-
-
 def redraw(scenario: Scenario, options: Options, shown: Any, prove: bool = False) -> Drawn:
     """The parts that differ from those `shown`, which is the "drawn.data" of an earlier call."""
     shown = shown if isinstance(shown, dict) else {}
-    subject = _digest((scenario.game, scenario.memory))
+    subject = digest((scenario.game, scenario.memory))
     proved = prove or shown.get("proved") == subject
     view = View(scenario, jobs.analysis_of(scenario, proved), options)
-    digests = {part.name: _digest(part.depends(view)) for part in PARTS}
+    digests = {part.name: digest(part.depends(view)) for part in PARTS}
     drawn: Drawn = {"drawn.data": digests | {"proved": subject if view.analysis.settled else None}}
     for part in PARTS:
         if digests[part.name] != shown.get(part.name):

@@ -99,9 +99,9 @@ def draw(view: View) -> Drawn:
         raise InputError(
             "steps", f"Following {strategy.label} takes too long for this page. Use fewer steps."
         )
-    with jobs.slot_for(work):
-        run = runs.follow(scenario, strategy, view.analysis)
-        terms = identity(run, view.analysis)
+    jobs.reserve(work)
+    run = runs.follow(scenario, strategy, view.analysis)
+    terms = identity(run, view.analysis)
 
     pen, q_star = style.pens(_choices(view))[strategy.id], ("Q*", view.analysis.q_star)
     curves = [Curve("Aₙ", terms.average, pen), Curve("q(x̄ₙ)", run.values[1:], Pen(style.MUTED), 1.5)]

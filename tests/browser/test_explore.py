@@ -66,6 +66,7 @@ def test_a_typed_game_gives_the_numbers_of_its_downloaded_file(visitor):
     visitor.choose("#add-strategy", "logit")
     assert visitor.find_element("#choose-family").get_attribute("value") == ""
     assert visitor.text("#description") == ""
+    visitor.wait_for_element("#typeset [data-mml-node=msqrt]")
     assert "does not cover" in visitor.text("#coverage")
     shown = table(visitor)
 
@@ -282,3 +283,13 @@ def test_a_phone_needs_no_sideways_scrolling(visitor):
         visitor.open("", name)
         visitor.js("document.querySelectorAll('details').forEach((part) => (part.open = true))")
         assert visitor.js("return document.documentElement.scrollWidth") == PHONE[0]
+
+
+def test_of_many_arms_those_in_use_are_drawn(visitor):
+    visitor.open(
+        "", core.load({"game": {"kind": "formula", "payoffs": [f"{i} - 8x{i}" for i in range(100)]}})
+    )
+    best = next(trace for trace in visitor.figure("landscape") if trace["type"] == "bar")
+    # The marginal payoffs i - 16·xᵢ are level across the six best arms.
+    assert best["y"] == pytest.approx([(i - 96.5 + 16 / 6) / 16 for i in range(94, 100)])
+    assert "not shown: 94" in visitor.text("#landscape-caption")
