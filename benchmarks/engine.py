@@ -62,8 +62,8 @@ RACES = {
     "3 arms, weights n, logit": (2, case(POLYNOMIAL, "logit", 1e5, kind="weighted", weights="n")),
     "3 arms, window of 20, logit": (2, case(POLYNOMIAL, "logit", 1e5, kind="window", size=20)),
     "10 arms, matrix, logit": (2, case(matrix(10), "logit", 2e4)),
-    "100 arms, matrix, logit": (2, case(matrix(100), "logit", 4e3)),
-    "100 arms, matrix, i.i.d.": (2, case(matrix(100), "iid", 2e4)),
+    "100 arms, matrix, logit": (2, case(matrix(100), "logit", 2e4)),
+    "100 arms, matrix, i.i.d.": (2, case(matrix(100), "iid", 5e4)),
     "3 arms, one path, greedy": (1, case(POLYNOMIAL, "greedy", 1e7, 1)),
     "3 arms, one path, logit": (1, case(POLYNOMIAL, "logit", 1e7, 1)),
 }
@@ -109,8 +109,11 @@ def race(name: str, jaxes: Sequence[ProcessPoolExecutor]) -> list[str]:
     run = partial(simulate, scenario, analysis := analyze(scenario, prove=False))
     first, _ = timed(run)
     compiled.wait()
-    warm, result = timed(run, 7)
-    theirs = [jax.submit(fastest_jax, scenario).result() for jax in jaxes]
+    warm, result = timed(run, 4)
+    theirs = []
+    for jax in jaxes:  # in turns, so that a busy moment does not fall on one side alone
+        theirs.append(jax.submit(fastest_jax, scenario).result())
+        warm = min(warm, timed(run, 4)[0])
     short = scenario.replace(steps=1000)
     numpy_seconds, numpy_averages = timed(peers.with_numpy(short))
     for ours, averages in [(simulate(short, analysis), numpy_averages), *((result, a) for _, a in theirs)]:
