@@ -88,7 +88,8 @@ class Player:
             rows[layout.start_products : layout.numbers] = (self.matrix * start).sum(axis=1)
         if memory.kind == "discounted":
             rows[Row.RATE], rows[layout.counts : layout.counts + layout.arms] = memory.rate, start
-            rows[layout.sums :][: layout.products] = rows[layout.start_products :][: layout.products]
+        weight = 1 if memory.kind == "discounted" else self.scenario.start_weight
+        rows[layout.sums :][: layout.products] = weight * rows[layout.start_products :][: layout.products]
         return rows
 
     @cached_property

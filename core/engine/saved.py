@@ -68,7 +68,7 @@ def unpack(data: bytes, step: int, batches: Sequence[Batch], tables: Sequence[Fl
             part[...] = np.frombuffer(body[: part.nbytes], part.dtype).reshape(part.shape)
             body = body[part.nbytes :]
         totals = state[Row.TOTAL]
-        largest = min(limits.PAYOFF * max(float(totals[0]), step, 1), 1e307)
+        largest = min(limits.PAYOFF * max(float(totals[0]) + batch.course.start_weight, step, 1), 1e307)
         _require((np.abs(state) <= largest).all() and (history < batch.layout.arms).all())
         _require(
             (totals == totals[0]).all() and (totals[0] >= 0 if batch.course.weights else totals[0] == step)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tests.engine.cases import LINEAR, formulas, scenario, simulate, trace
+from tests.engine.cases import LINEAR, formulas, matrix, scenario, simulate, trace
 
 STEPS = 40_000
 
@@ -31,6 +31,17 @@ def test_each_rule_draws_from_its_law(strategy, law):
     shares = simulate(scenario(formulas("1", "0", "1", "0.5"), strategy)).strategies[0].shares.mean[-1]
     law = np.divide(law, np.sum(law))
     assert (np.abs(shares - law) <= 4 * np.sqrt(law * (1 - law) / 640_000)).all()
+
+
+@pytest.mark.parametrize("replicas", [1, 32])
+@pytest.mark.parametrize("arms", [49, 50, 51, 256])
+def test_a_draw_among_many_arms(arms, replicas):
+    mix = np.arange(arms) % 3.0
+    mix[-1] += arms % 2
+    mix /= mix.sum()
+    case = scenario(matrix(np.eye(arms)), {"kind": "iid", "mix": mix}, steps=STEPS, replicas=replicas)
+    shares = simulate(case)["iid"].shares.mean[-1]
+    assert (np.abs(shares - mix) <= 4.5 * np.sqrt(mix / STEPS / replicas)).all()
 
 
 def test_iid_shares_follow_the_binomial_law():

@@ -6,7 +6,20 @@ from dataclasses import dataclass
 from core.engine.kernel.layout import Layout, Row, Rule
 from core.engine.native.control import Variable, each, switch
 from core.engine.native.functions import LN2, quick_exp2
-from core.engine.native.values import REAL, Array, Value, intrinsic, larger, real, smaller, spread, where
+from core.engine.native.values import (
+    INTEGER,
+    REAL,
+    Array,
+    Value,
+    intrinsic,
+    larger,
+    real,
+    smaller,
+    spread,
+    where,
+)
+
+_MOST_SCANNED = 48  # with more arms, a scan skips some and then bisects
 
 
 def _scrambled(bits: Value) -> Value:
@@ -89,7 +102,16 @@ class Choice:
         return self._locate(self._uniform() * total.value, cumulative)
 
     def _locate(self, point: Value, cumulative: Array) -> Value:
-        play = Variable(spread(0, self.rows.width))
-        for arm in each(self.layout.arms - 1):
-            play.value = where(cumulative[arm] <= point, real(arm + 1), play.value)
-        return play.value
+        """The arm whose stretch of `cumulative` holds `point`."""
+        arms = self.layout.arms
+
+        def search(stride: int) -> Value:
+            found = Variable(spread(0, self.rows.width))
+            for arm in each(arms, start=stride, by=stride):
+                found.value = where(cumulative[arm - 1] <= point, real(arm), found.value)
+            while stride := stride // 2:
+                further = smaller(found.value + stride, real(arms - 1))
+                found.value = where(cumulative.picked(further.to(INTEGER))[-1] <= point, further, found.value)
+            return found.value
+
+        return switch(arms > _MOST_SCANNED, {0: lambda: search(1), 1: lambda: search(4)})

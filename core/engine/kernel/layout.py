@@ -65,7 +65,7 @@ class Layout(NamedTuple):
     # The state. Each block of sums is followed by a block of their rounding errors.
     counts: int
     tallies: int  # two rows an arm: all the counts, then all the rewards
-    sums: int  # `products` rows: the matrix times the counts
+    sums: int  # `products` rows: the matrix times the counts and the weighted start
     # What a lane is given.
     start: int
     mix: int

@@ -79,7 +79,7 @@ class Pack:
         layout, rows = self.layout, self.rows
         state, weight, alarm = Reading(layout, rows), Variable(spread(1)), Variable(spread(-0.0, rows.width))
         _fill(rows.at(layout.shares), layout.read_shares, state.share)
-        _fill(rows.at(layout.payoffs), layout.products, state.product)
+        when(layout.products > 0, state.write_products)
 
         def read_weight() -> None:
             weight.value = self.buffers.weights[in_chunk]

@@ -26,10 +26,18 @@ class Reading:
         start, count = self.rows[self.layout.start + arm], self.rows[self.layout.counts + arm]
         return self.size.divide(fma(self.prior, start, count))
 
-    def product(self, index: int) -> Value:
-        """An entry of the matrix times x̄."""
-        rows = self.rows.at(index)
-        return self.from_counts(rows[self.layout.start_products], rows[self.layout.sums])
+    def write_products(self) -> None:
+        """The matrix times x̄. The running sums include the start, except a window's, where it fades."""
+        layout, rows = self.layout, self.rows
+
+        def write(value_of: Callable[[Array], Value]) -> None:
+            for index in each(layout.products):
+                rows[layout.payoffs + index] = value_of(rows.at(index))
+
+        is_filling = (self.prior > 0) & (layout.memory == Memory.WINDOW)
+        when(is_filling, write, lambda row: self.from_counts(row[layout.start_products], row[layout.sums]))
+        when(~is_filling, write, lambda row: row[layout.sums] * self.size.inverse)
+        when(rows.first(1)[Row.TOTAL] == 0, write, lambda row: row[layout.start_products])
 
     def from_counts(self, at_start: Value, of_counts: Value) -> Value:
         """A linear function of x̄, from its values at x̄₀ and at the counts."""
