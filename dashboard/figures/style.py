@@ -122,6 +122,7 @@ def axis(title: str = "", **extra: Any) -> dict[str, Any]:
         "gridcolor": GRID,
         "zeroline": False,
         "ticks": "",
+        "ticklabeloverflow": "allow",  # otherwise Plotly measures every label, which is a sixth of a redraw
         "ticklabelstandoff": 3,
         "fixedrange": True,
         "exponentformat": "power",
