@@ -1,12 +1,15 @@
 """The points of a sweep, and the computation of any stretch of them."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import prod
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from core import analysis, limits
+from core.engine import best_sequence
 from core.engine.cost import PACK
 from core.engine.estimates import playing_cost, stand_ins
 from core.engine.player import Player, players_of
@@ -123,10 +126,16 @@ class Sweep:
 
     def _dearest(self) -> list[Player]:
         """The players of the point that costs most, which has the most steps and the widest window."""
-        scenario, largest = self.scenario, {"steps": limits.STEPS, "memory.size": limits.WINDOW}
-        for path, values in zip(self.paths, self.values, strict=True):
-            if path in largest and path not in scenario.game.params:
-                scenario = with_numbers(scenario, {path: min(max(values.max(), 1), largest[path])})
+        scenario, varied = self.scenario, dict(zip(self.paths, self.values, strict=True))
+        paths = [
+            path for path in ("memory.size", "steps") if path in varied and path not in scenario.game.params
+        ]
+        if paths:
+            scenario = with_numbers(scenario, dict.fromkeys(paths, 1))
+        for path in paths:  # a refused point costs nothing, so it cannot stand for the others
+            values = np.sort(varied[path][varied[path] >= 1]).tolist()
+            if playable := bisect_left(values, True, key=partial(_is_refused, scenario, path)):
+                scenario = with_numbers(scenario, {path: values[playable - 1]})
         return stand_ins(scenario)
 
     def _cost(self, players: Sequence[Player], points: int) -> float:
@@ -137,6 +146,15 @@ class Sweep:
             playing = points * playing_cost(players)
         games = 1 if game.params.keys().isdisjoint(self.paths) else points
         return playing + points * (1e5 + 300 * len(game.arms) ** 2) + games * _optimum_cost(game)
+
+
+def _is_refused(scenario: Scenario, path: str, value: float) -> bool:
+    try:
+        scenario = with_numbers(scenario, {path: value})
+    except InputError:
+        return True
+    needs_best = any(strategy.kind == "best_sequence" for strategy in scenario.strategies)
+    return needs_best and bool(best_sequence.refusal(scenario))
 
 
 def _optimum_cost(game: Game) -> float:

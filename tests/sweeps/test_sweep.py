@@ -1,6 +1,7 @@
 import socket
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import dask
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from distributed import LocalCluster
 
 import core
+from core.engine import best_sequence
 from core.errors import InputError
 from core.sweeps import Sweep, SweepResult, sweep
 from tests.engine.cases import BEACH, CURVED, LINEAR, matrix, scenario
@@ -106,6 +108,23 @@ def test_long_single_paths_go_in_packs_and_long_ensembles_one_by_one():
     greedy, logit = (Sweep(scenario(LINEAR, kind, steps=10**9), ["a=0:1:99"]) for kind in ("greedy", "logit"))
     assert [len(greedy.pieces(threads=threads)[0]) for threads in (1, 2)] == [32, 64]
     assert len(logit.pieces()) == 99
+
+
+@pytest.mark.parametrize(
+    ("memory", "axes"),
+    [
+        ({"kind": "full"}, ["steps=20000:20001:2"]),
+        ({"kind": "full"}, ["steps=4e10:-2e4:2", "a=1:2:2"]),
+        ({"kind": "window", "size": 50}, ["memory.size=13:11:3"]),
+        ({"kind": "window", "size": 50}, ["steps=0:2e5:3", "memory.size=12:20000:2"]),
+    ],
+)
+def test_refused_points_do_not_hide_the_cost_of_the_others(memory, axes):
+    grid, costs = Sweep(scenario(LINEAR, "best_sequence", memory=memory), axes), [0]
+    for point in range(grid.size):
+        with suppress(InputError):
+            costs.append(best_sequence.work(grid.scenario_at(point)))
+    assert grid.work() >= sum(costs)
 
 
 def test_pieces_join_into_the_whole():
