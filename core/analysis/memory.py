@@ -40,6 +40,8 @@ def memory_hypothesis(memory: AnyMemory) -> Hypothesis:
         return Hypothesis("memory", True, "Every play counts alike, so Sₙ → ∞ and Δₙ/Sₙ → 0.")
     if not isinstance(memory, WeightedMemory):
         return Hypothesis("memory", False, "Old plays are forgotten, so the last play never stops mattering.")
+    if len(negative := np.flatnonzero(Evaluator([memory.tree])({"n": np.arange(1.0, 10_001)})[0] < 0)):
+        return Hypothesis("memory", False, f"The weight is negative at n = {negative[0] + 1:,}.")
     with np.errstate(all="ignore"):
         growth = fold([memory.tree], _growth)[0]
     if growth and 0 < abs(growth.order[0]) < 1e-12:  # rates that cancel but for rounding

@@ -38,6 +38,20 @@ def normalised(matrices: np.ndarray) -> np.ndarray:
     return (matrices - middle[..., None, None]) / unit_of(matrices)[..., None, None]
 
 
+def softened(matrix: np.ndarray) -> np.ndarray:
+    """`matrix` with a mild penalty for any arm that a huge one closes, which would blur the other arms.
+
+    No maximiser or equilibrium uses such an arm, before or after.
+    """
+    tops = matrix.max(axis=1)
+    order = np.argsort(-tops)
+    sizes = np.maximum.accumulate(np.abs(matrix).max(axis=1)[order])[:-1]
+    cuts = np.flatnonzero((tops[order[1:]] < -1e4 * sizes) & (sizes > 0))
+    if not len(cuts):
+        return matrix
+    return np.where(tops[:, None] < -1e4 * sizes[cuts[0]], -10 * sizes[cuts[0]], matrix)
+
+
 def symmetric(matrices: np.ndarray) -> np.ndarray:
     return (matrices + matrices.swapaxes(-1, -2)) / 2
 

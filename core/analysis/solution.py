@@ -17,7 +17,7 @@ from core.analysis.nonlinear.monotone import concave_maximum, only_equilibrium
 from core.analysis.nonlinear.newton import drifted, merged, seeds, solved
 from core.analysis.nonlinear.proof import highest_payoff, highest_top, proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
-from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, unit_of
+from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, softened, unit_of
 from core.analysis.stability import stabilities
 from core.game import Game
 
@@ -48,7 +48,7 @@ class Solution:
 def solve(game: Game, prove: bool) -> Solution:
     quick = solve(game, False) if prove else None
     if game.matrix is not None:
-        return _solve_matrix(game.matrix, quick)
+        return _solve_matrix(softened(game.matrix), quick)
     return _solve_formulas(Family([game], effort=4 if prove else 1), quick)
 
 
@@ -118,7 +118,9 @@ def _stabilities(family: Family, points: np.ndarray) -> list[Stability]:
     if family.arms == 2:
         return line_stabilities(family, points)
     payoffs = family.game.payoffs(points)
-    strict = (payoffs >= payoffs.max(axis=1, keepdims=True) - 1e-8 * family.units[0]).sum(axis=1) == 1
+    tops = payoffs.max(axis=1, keepdims=True)
+    margins = 1e-8 * np.maximum(family.units[0], 2e-4 * np.abs(tops))
+    strict = ((payoffs >= tops - margins) | (points > 0)).sum(axis=1) == 1
     result = np.where(strict, "stable", "undecided")
     if len(mixed := np.flatnonzero(~strict)[: family.jacobians]):
         levels, slopes, _ = family.linearised(family.payoffs, points[mixed], 0 * mixed)
@@ -159,7 +161,7 @@ def _optima(games: list[Game]) -> list[tuple[float, np.ndarray]]:
             )
         heights = family.values(tops, np.arange(len(games)))
     else:
-        matrices = np.array([game.matrix for game in games])
+        matrices = np.array([softened(game.matrix) for game in games if game.matrix is not None])
         if matrices.shape[-1] <= FEW_ARMS:
             tops = face_maxima(form_of(matrices))[0][:, :1]
         else:

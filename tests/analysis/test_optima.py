@@ -6,7 +6,7 @@ import pytest
 import core
 from core.analysis import analyze, optima
 from core.game import build_game
-from tests.analysis.cases import formulas, scenario
+from tests.analysis.cases import formulas, grid, scenario
 
 FAMILIES = [
     lambda a: formulas("a*x1", "3(1 - x1)", a=a),
@@ -42,3 +42,46 @@ def test_a_sweep_finds_the_narrow_peak_that_the_search_misses():
     assert swept.q_star == pytest.approx([1 + h - 0.3506**2 / 10 for h in (1, 3, 5)], abs=1e-6)
     alone = core.simulate(core.load({"game": game | {"params": {"h": 5}}, "steps": 100}))
     assert (alone.q_star, alone["iid"].gap.mean[-1]) == (swept.q_star[-1], swept["iid"].gap[-1])
+
+
+@pytest.mark.parametrize("others", [[], ["-1"], ["-x2", "-sqrt(x3)"]])
+@pytest.mark.parametrize("steepness", [60, 200])
+def test_one_steep_cost_does_not_blur_the_rest(steepness, others):
+    game = formulas(f"-exp({steepness}(x0 - 0.9)) - exp({steepness}(x0 - 0.5)) - 2", "x1*sin(9x1)", *others)
+    analysis, built = analyze(game), build_game(game.game)
+    best = built.value(grid(built.spec.arm_count, 20_000 if not others else 100)).max()
+    assert analysis.certified and analysis.q_star_upper - analysis.q_star < 1e-4
+    assert best - 1e-9 <= analysis.q_star == optima([built])[0][0]
+    assert analysis.equilibria and all(
+        built.payoffs(e.point).max() < e.value + 1e-7 for e in analysis.equilibria
+    )
+
+
+def test_steep_costs_on_every_arm_keep_the_verdict_on_greedy():
+    analysis = analyze(formulas("-(5x0)^16 - 1", "-(5x1)^16 - 2", "-(5x2)^16 - 3", "-3.5"))
+    leads = np.array([2.5, 1.5, 0.5])  # each of the first arms is used until its marginal cost is 3.5
+    assert analysis.q_star == pytest.approx(-3.5 + (leads / 17) ** (1 / 16) / 5 @ leads * 16 / 17)
+    assert analysis.equilibria[0].value == pytest.approx(-3.5) and analysis.greedy_never_optimal
+
+
+@pytest.mark.parametrize("arms", [3, 20])
+@pytest.mark.parametrize("penalty", [1e6, 1e12, 1e99])
+def test_arms_closed_by_a_huge_penalty_do_not_blur_the_rest(penalty, arms):
+    game = formulas("x0", "1.001x1", *[f"-{penalty}"] * (arms - 2))
+    analysis = analyze(game)
+    assert analysis.q_star == analysis.q_star_upper == optima([build_game(game.game)])[0][0] == 1.001
+    assert analysis.maximizers.tolist() == [np.eye(arms)[1].tolist()]
+    assert [e.point[0] for e in analysis.equilibria] == pytest.approx([0, 1, 1.001 / 2.001])
+
+
+def test_a_closed_arm_does_not_blur_a_nonlinear_game():
+    analysis = analyze(formulas("-1e12", "3x1^0.3", "2 - x1"))
+    assert (
+        analysis.q_star == 3 and analysis.q_star_upper < 3.001 and analysis.maximizers.tolist() == [[0, 1, 0]]
+    )
+
+
+def test_best_mixes_that_earn_nothing_keep_sensible_tolerances():
+    assert analyze(formulas("log(1 + x0^2) - x0^2", "log(1 + x1^2) - x1^2", "0")).certified
+    steep = analyze(formulas("-1 - exp(200(x1 - 0.3))", "-1", "-x2^2*x0", "-x0^2"))
+    assert steep.q_star == pytest.approx(0, abs=1e-12) and steep.q_star_upper < 1e-6

@@ -78,13 +78,27 @@ class Family:
         return self.payoffs(points, np.arange(self.count))
 
     @cached_property
-    def units(self) -> np.ndarray:
+    def spans(self) -> np.ndarray:
+        """The size of each game's payoff differences over the whole simplex."""
         return unit_of(self.sampled)
+
+    @cached_property
+    def _relevant(self) -> np.ndarray:
+        """`sampled`, cut off far beyond what the best mixes earn, so that one steep cost blurs nothing."""
+        earnings = self.sampled * self.samples
+        best = np.argsort(-earnings.sum(axis=-1), kind="stable")[:, :12]
+        sizes = np.take_along_axis(np.abs(earnings).sum(axis=-1), best, axis=1).max(axis=1)
+        limits = np.maximum(100 * sizes, 1)[:, None, None]  # near 0, earnings may be mere rounding
+        return self.sampled.clip(-limits, limits)
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        return unit_of(self._relevant)
 
     @cached_property
     def noise(self) -> np.ndarray:
         """The rounding error of each game's payoffs."""
-        return 2e-15 * np.abs(self.sampled).max(axis=(1, 2))
+        return 2e-15 * np.abs(self._relevant).max(axis=(1, 2))
 
     def payoffs(self, points: np.ndarray, owners: np.ndarray) -> np.ndarray:
         return self._evaluate(self.trees, points, owners)
@@ -99,13 +113,14 @@ class Family:
     def linearised(self, field: Field, points: np.ndarray, owners: np.ndarray) -> Linear:
         """`field` near `points` (k, arms)."""
         nudged = points[:, None] + _STEP * (np.eye(self.arms) - points[:, None])
-        both, units = field(np.concatenate([points[:, None], nudged], axis=1), owners), self.units[owners]
+        both, units = field(np.concatenate([points[:, None], nudged], axis=1), owners), self.spans[owners]
         with np.errstate(all="ignore"):
             tops = both.max(axis=-1, keepdims=True)
             both = np.fmax((both - tops) / units[:, None, None], -1e6)  # also if infinite or undefined
         slopes = (both[:, 1:] - both[:, :1]).swapaxes(1, 2) / _STEP
         # Where a game is far flatter than elsewhere, as costs are away from capacity, zoom in.
-        zoom = np.fmax(np.abs(slopes).max(axis=(1, 2)), 2e-4 * np.abs(tops[:, 0, 0]) / units).clip(1e-4, 1)
+        zoom = np.fmax(np.abs(slopes).max(axis=(1, 2)), 2e-4 * np.abs(tops[:, 0, 0]) / units)
+        zoom = zoom.clip(1e-4 * self.units[owners] / units, 1)
         return Linear(both[:, 0] / zoom[:, None], slopes / zoom[:, None, None], units * zoom)
 
     def _evaluate(self, trees: tuple[Node, ...], points: np.ndarray, owners: np.ndarray) -> np.ndarray:

@@ -47,8 +47,11 @@ def solved(family: Family, starts: np.ndarray) -> np.ndarray:
             tried[np.arange(len(moving)), after.argmin(axis=1)],
             after.min(axis=1),
         )
-        moving = moving[misses[moving] > 1e-30]
-    return cleaned(points[np.argsort(misses, kind="stable")[: (misses < (10 * TIE) ** 2).sum()]])
+        # On a steep cost, the units are so large that a real miss looks like none.
+        moving = moving[(misses[moving] > 1e-30) | (units[better] > family.units[0])]
+    points = cleaned(points[np.argsort(misses, kind="stable")[: (misses < (10 * TIE) ** 2).sum()]])
+    payoffs = family.game.payoffs(points)
+    return points[premium(points, payoffs) <= 1e-8 * np.maximum(family.units[0], np.abs(payoffs.max(axis=1)))]
 
 
 def _miss(points: np.ndarray, payoffs: np.ndarray) -> np.ndarray:
@@ -81,7 +84,7 @@ def drifted(family: Family, starts: np.ndarray) -> np.ndarray:
 
     def leads(points: np.ndarray) -> np.ndarray:
         payoffs = family.payoffs(points, np.zeros(len(points), dtype=int))
-        return (payoffs - payoffs.max(axis=1, keepdims=True)) / family.units[0]
+        return (payoffs - payoffs.max(axis=1, keepdims=True)) / family.spans[0]
 
     points, rates = starts, np.ones((len(starts), 1))
     for _ in range(family.afford(150)):
