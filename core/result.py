@@ -35,6 +35,9 @@ class Series:
     run_min: Floats
     run_max: Floats
 
+    def __repr__(self) -> str:
+        return f"<Series of shape {self.mean.shape}: mean, median, low, high, runs, run_min, run_max>"
+
     def below(self, level: float) -> Series:
         """`level` minus this quantity."""
         mirrored = (self.mean, self.median, self.high, self.low, self.runs, self.run_max, self.run_min)
@@ -59,6 +62,11 @@ class StrategyResult:
     final_shares: Floats
     final_average: Floats
 
+    def __repr__(self) -> str:
+        means = f"average {self.average.mean[-1]:.6g}, gap {self.gap.mean[-1]:.6g}"
+        shares = np.array2string(self.shares.mean[-1], precision=4, suppress_small=True, threshold=8)
+        return f"<StrategyResult {self.id!r}: {means}, shares {shares}>"
+
 
 @dataclass(frozen=True, eq=False)
 class Result:
@@ -71,7 +79,14 @@ class Result:
     finished: bool
 
     def __getitem__(self, strategy_id: str) -> StrategyResult:
-        return {strategy.id: strategy for strategy in self.strategies}[strategy_id]
+        by_id = {strategy.id: strategy for strategy in self.strategies}
+        if strategy_id not in by_id:
+            raise KeyError(f"No strategy has the id {strategy_id!r}. The ids are {', '.join(by_id)}.")
+        return by_id[strategy_id]
+
+    def __repr__(self) -> str:
+        lines = "".join(f"\n  {strategy!r}" for strategy in self.strategies)
+        return f"<Result after {self.steps[-1]:,} steps, q_star {self.q_star:.6g}:{lines}>"
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,3 +98,6 @@ class Trace:
     weights: Floats
     shares: Floats
     average: Floats
+
+    def __repr__(self) -> str:
+        return f"<Trace of {len(self.plays):,} steps: plays, rewards, weights, shares, average>"

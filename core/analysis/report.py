@@ -69,6 +69,19 @@ class Analysis:
     coarse_q_star: float | None  # a continuum game's Q* with half as many cells
     settled: bool  # a proof could add nothing
 
+    def __repr__(self) -> str:
+        names = (
+            "q_star",
+            "q_star_upper",
+            "certified",
+            "has_potential",
+            "bound_applies",
+            "greedy_never_optimal",
+        )
+        lines = [f"{name}: {getattr(self, name)}" for name in names]
+        lines += [f"maximizers: {len(self.maximizers)} listed", f"equilibria: {len(self.equilibria)} listed"]
+        return "\n  ".join(["<Analysis", *lines]) + ">"
+
     @property
     def has_potential(self) -> bool | None:
         return self.potential.exists

@@ -68,6 +68,11 @@ class Replay:
     everyone: StrategyResult
     notes: tuple[str, ...] = ()
 
+    def __repr__(self) -> str:
+        return (
+            f"<Replay: players ({len(self.players):,}), everyone, benchmarks, analysis, notes {self.notes}>"
+        )
+
     def to_json(self) -> dict[str, Any]:
         """As plain lists, numbers and strings, with one entry of `strategies` a player."""
         return {

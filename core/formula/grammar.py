@@ -176,4 +176,6 @@ def _explain(text: str, error: UnexpectedInput) -> str:
     found = text[position]
     place = f"at character {position + 1}" + (f", after “{before[-12:]}”" if before else "")
     remedy = _REMEDIES.get(found, "Use numbers, names and brackets, with + - * / ^ between them")
+    if found == "," and re.search(r"[A-Za-z]{3}\(", before):  # as in pow(x, 2)
+        remedy += ", and powers as x^2. Only min and max take several values"
     return f"Unexpected “{found}” {place}. {remedy}."

@@ -18,6 +18,7 @@ _BEAM = 256  # the most doubtful boxes that are followed at once
 _POINT = 1e-14  # a box this narrow is a point, up to rounding
 _WORK = 20_000  # operations on a beam of boxes, over all the payoffs
 _ADVICE = "A payoff must be a finite number for every mix."
+_UNDEFINED = "For x·log(x), write xlogx(x). To avoid 0/0, add a small number to the divisor."
 
 
 def check_entries(values: Array, blame: Callable[..., tuple[str, str]]) -> None:
@@ -28,7 +29,8 @@ def check_entries(values: Array, blame: Callable[..., tuple[str, str]]) -> None:
         field, place = blame(*index)
         value = values[tuple(index)]
         fault = f"larger than {limits.PAYOFF:g}" if np.isfinite(value) else "not finite"
-        raise InputError(field, f"This is {fault}{place}. {_ADVICE}")
+        advice = f"{_ADVICE} {_UNDEFINED}" if np.isnan(value) else _ADVICE
+        raise InputError(field, f"This is {fault}{place}. {advice}")
 
 
 def check_finite(game: Game) -> None:

@@ -48,7 +48,28 @@ def from_toml(text: str) -> Scenario:
         raise InputError(f"line {error.lineno}", f"This is not valid TOML. {error.msg} in: {line}") from None
     except ValueError:
         raise InputError("", "This file holds a number with too many digits.") from None
+    _refuse_misplaced(data, text)
     return Scenario.from_data(data)
+
+
+def _refuse_misplaced(data: dict[str, Any], text: str) -> None:
+    """A line such as `steps = 100` at the end of a file belongs, for TOML, to the last table."""
+    if isinstance(data.get("strategies"), dict):
+        raise InputError("strategies", "Head each strategy with [[strategies]], in double brackets.")
+    game, strategies = data.get("game"), data.get("strategies")
+    params = game.get("params") if isinstance(game, dict) else None
+    tables = [
+        game,
+        data.get("memory"),
+        *(strategies[: limits.STRATEGIES] if isinstance(strategies, list) else ()),
+    ]
+    for key in ("title", "steps", "replicas", "seed", "start", "start_weight"):
+        is_bare_param = isinstance(params, dict) and not isinstance(params.get(key, {}), dict)
+        is_unused_param = is_bare_param and len(re.findall(rf"(?<![A-Za-z_]){key}\b", text)) == 1
+        if is_unused_param or any(isinstance(table, dict) and key in table for table in tables):
+            raise InputError(
+                key, "This stands under a [table]. Move it to the top of the file, above them all."
+            )
 
 
 def to_toml(scenario: Scenario) -> str:

@@ -26,9 +26,11 @@ def _numbers_of(prefix: str, part: Model) -> dict[str, float]:
 
 def check_path(scenario: Scenario, path: str) -> None:
     if path not in (known := numbers(scenario)):
-        raise InputError(
-            path[:80], f"The scenario has no number {quoted(path)}. Try “{nearest(path, known)}”."
-        )
+        advice = f"Try “{nearest(path, known)}”."
+        ids = [strategy.id for strategy in scenario.strategies]
+        if path.startswith("strategies.") and path.split(".")[1] not in ids:
+            advice += f" Its strategies' ids are {', '.join(ids)}."
+        raise InputError(path[:80], f"The scenario has no number {quoted(path)}. {advice}")
 
 
 def with_numbers(scenario: Scenario, values: Mapping[str, float]) -> Scenario:

@@ -143,3 +143,33 @@ def test_any_value_anywhere_in_a_link_opens_or_is_a_clear_error(address, rng, va
 def test_a_catalogue_name_is_never_a_path(name):
     with pytest.raises(InputError, match="The catalogue has no"):
         catalogue.family(name)
+
+
+GAME = '[game]\nkind = "formula"\npayoffs = ["x", "x0"]\n'
+
+
+@pytest.mark.parametrize(
+    "last", ["", "[game.params]", '[memory]\nkind = "full"', '[[strategies]]\nkind = "ucb"']
+)
+def test_a_top_level_key_at_the_end_of_a_file_is_not_misread(last):
+    with pytest.raises(InputError, match=r"^steps: .* top of the file"):
+        core.loads(f"{GAME}{last}\nsteps = 100")
+
+
+def test_a_param_may_still_be_named_steps():
+    used = core.loads(GAME.replace('"x"', '"2steps"') + "params = { steps = 3 }")
+    unused = core.loads(GAME + "params = { steps = { value = 3 } }")
+    assert used.game.params == unused.game.params and core.loads(core.to_toml(unused)) == unused
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (GAME + '[strategies]\nkind = "greedy"', "double brackets"),
+        (GAME.replace('"x"', '"x*log(x)"'), "write xlogx"),
+        (GAME.replace('"x"', '"pow(x, 2)"'), "powers as x"),
+    ],
+)
+def test_common_slips_are_told_what_would_work(text, advice):
+    with pytest.raises(InputError, match=advice):
+        core.loads(text)
