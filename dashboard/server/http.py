@@ -12,11 +12,13 @@ from werkzeug.exceptions import RequestEntityTooLarge
 
 from core import engine
 from core.errors import InputError
-from dashboard.server.jobs import Busy, release_slot
+from dashboard.server.jobs import Busy, release_slot, take_slot
+from dashboard.server.memory import Trimmer
 from dashboard.server.settings import Settings
 
 _log = logging.getLogger(__name__)
 _MOST_VALUES = 300_000  # in one request: several times the largest matrix
+_LARGE_BODY = 2**20  # bytes, which take many times their size to read
 
 
 def guard(app: Dash, settings: Settings) -> None:
@@ -40,6 +42,7 @@ def guard(app: Dash, settings: Settings) -> None:
         "Referrer-Policy": "no-referrer",
     }
 
+    server.before_request(Trimmer(settings.worker_mb).trim)
     server.before_request(lambda: _check_body(app))
     server.teardown_request(release_slot)
     _compress(server)
@@ -76,6 +79,8 @@ def _check_body(app: Dash) -> tuple[flask.Response, int] | None:
         return flask.jsonify(refused="This server takes no compressed requests."), 415
     if sum(map(request.get_data().count, (b",", b"[", b"{"))) > _MOST_VALUES:
         return flask.jsonify(refused=f"The page can send at most {_MOST_VALUES:,} values."), 413
+    if len(request.get_data()) > _LARGE_BODY:  # once it has arrived, or a slow line would hold the slot
+        take_slot()
     if request.path.endswith("/_dash-update-component"):
         match request.get_json(silent=True):
             case {"output": str(output), "inputs": list()} if output in app.callback_map:

@@ -12,6 +12,7 @@ from core.analysis.report import Analysis
 from core.errors import InputError
 from core.result import Result
 from core.scenario import Scenario
+from dashboard.server.receipts import digest
 from dashboard.server.settings import settings
 
 QUICK_WORK = 1e8  # in the units of `engine.work`: about a tenth of a second
@@ -51,7 +52,7 @@ def reserve(work: float) -> None:
         take_slot()
 
 
-_proved: LRUCache[object, Analysis] = LRUCache(64)
+_proved: LRUCache[str, Analysis] = LRUCache(64)
 _proved_lock = threading.Lock()
 
 
@@ -60,7 +61,7 @@ def analysis_of(scenario: Scenario, prove: bool) -> Analysis:
     quick = analyze(scenario, prove=False)
     if quick.settled or not prove:
         return quick
-    key = (scenario.game, scenario.memory)
+    key = digest((scenario.game, scenario.memory))
     with _proved_lock:
         known = _proved.get(key)
     if known is None:

@@ -19,8 +19,11 @@ class Settings(BaseModel, frozen=True):
     max_steps: PositiveInt = limits.STEPS
     max_replicas: PositiveInt = limits.REPLICAS
     max_sweep_points: PositiveInt = 40_000
+    max_characters: PositiveInt = 2_000_000  # in all of a scenario's formulas, names and typed lists
+    max_best_sequence_seconds: PositiveFloat = 60  # as estimated: it cannot be cut into slices
     max_state_mb: PositiveFloat = 100  # what a long run carries from one request to the next
     max_upload_mb: PositiveFloat = limits.FILE_BYTES / 2**20
+    worker_mb: PositiveFloat = 2_000  # past this size, a process empties its caches
     slice_seconds: PositiveFloat = 0.5  # of a long run or a sweep, in one request
     heavy_jobs: PositiveInt = 2  # proofs, best sequences and slices at the same time
     engine_threads: PositiveInt | None = None
@@ -40,8 +43,11 @@ _HOSTED = {
     "max_steps": 10**9,
     "max_replicas": 1_000,
     "max_sweep_points": 2_500,
+    "max_characters": 30_000,
+    "max_best_sequence_seconds": 3,
     "max_state_mb": 4,
     "max_upload_mb": 3,
+    "worker_mb": 190,
     "slice_seconds": 0.3,
     "heavy_jobs": 1,
     "engine_threads": 1,

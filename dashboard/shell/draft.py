@@ -1,12 +1,14 @@
 """The draft: the scenario as the user has it on the page, with any field still as typed, valid or not."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from typing import Any
 
 from core import limits
+from core.engine import best_sequence
 from core.errors import InputError
 from core.game import build_game
 from core.scenario import Scenario, catalogue, files, link
+from core.scenario.fields import read_numbers
 from core.scenario.games import AnyGame
 from dashboard.server import jobs
 from dashboard.server.settings import settings
@@ -40,16 +42,41 @@ def scenario_of(draft: Any) -> Scenario:
             raise InputError(
                 name, f"This server allows at most {limit:,} {name}. Your own machine can run more."
             )
-    if _is_slow_to_study(scenario.game):
-        jobs.take_slot()
     build_game(scenario.game)
+    _check_best_sequence(scenario)
     return _without_outdated_text(scenario, draft.get("family"))
 
 
 def _read(data: Any) -> Scenario:
-    if len(repr(data)) > _LARGE_TEXT:
+    _weigh(data)
+    scenario = Scenario.from_data(data)
+    if _is_slow_to_study(scenario.game):
         jobs.take_slot()
-    return Scenario.from_data(data)
+    return scenario
+
+
+def _weigh(data: Any) -> None:
+    """Refuse more text than this server reads, and take a slot for much text or many numbers."""
+    characters, most, parts = 0, settings().max_characters, [data]
+    for part in parts:
+        if isinstance(part, str):
+            characters += len(part) + 2  # as in a list: "a, b, "
+            if characters > most:
+                cause = f"This page reads at most {most:,} characters of formulas, names and typed lists."
+                raise InputError("", f"{cause} Shorten them, or use the command line.")
+        elif isinstance(part, dict):
+            parts += [*part, *part.values()]
+        elif isinstance(part, list):
+            parts += part
+    if characters + len(parts) > _LARGE_TEXT:
+        jobs.take_slot()
+
+
+def _check_best_sequence(scenario: Scenario) -> None:
+    wanted = any(strategy.kind == "best_sequence" for strategy in scenario.strategies)
+    if wanted and best_sequence.work(scenario) > settings().max_best_sequence_seconds * 1e9:
+        cause = "With these payoffs, the best sequence of so many steps takes too long for this page."
+        raise InputError("steps", f"{cause} Use fewer steps, or the command line.")
 
 
 def _is_slow_to_study(game: AnyGame) -> bool:
@@ -87,10 +114,14 @@ def open_fragment(fragment: str) -> Scenario:
 
 def check_size(draft: Draft) -> None:
     """Refuse a draft with more parts than any scenario may have, before controls are built for each."""
-    game = draft["game"]
-    lists = [game.get(key) for key in ("arms", "payoffs", "matrix", "links", "routes", "params")]
-    lists += [strategy.get("scores") for strategy in draft["strategies"][: limits.STRATEGIES]]
-    if len(draft["strategies"]) > limits.STRATEGIES:
+    game, strategies = draft["game"], draft["strategies"]
+    if len(strategies) > limits.STRATEGIES:
         raise InputError("", f"A scenario can have at most {limits.STRATEGIES} strategies.")
-    if any(len(part) > limits.ARMS for part in lists if isinstance(part, list | dict)):
+    lists = [game.get(key) for key in ("arms", "payoffs", "matrix", "links", "routes", "params")]
+    lists += [strategy.get("scores") for strategy in strategies]
+    mixes = [draft.get("start"), *(strategy.get("mix") for strategy in strategies)]
+    _weigh(draft)
+    if any(
+        len(part) > limits.ARMS for part in [*lists, *map(read_numbers, mixes)] if isinstance(part, Sized)
+    ):
         raise InputError("", f"A game can have at most {limits.ARMS} arms or links.")

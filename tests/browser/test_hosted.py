@@ -18,6 +18,7 @@ import core
 from benchmarks.hosted import hosting, record, refilled
 from dashboard.pages import PAGES
 from dashboard.shell.draft import draft_of
+from dashboard.shell.share import python_snippet
 from tests.browser.visitor import serving
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory needs Linux")
@@ -73,18 +74,19 @@ def with_payoffs(*payoffs):
     [
         (with_payoffs("9^9^9^9", "1"), "not finite"),
         (with_payoffs("(" * 900 + "x" + ")" * 900, "1"), "50 deep"),
-        (with_payoffs("x+" * 10**6, "1"), "2,000 characters"),
-        (with_payoffs(*["1"] * 100_000), "at most 256"),
-        (with_payoffs(*(f"{n}" + "+x0" * 600 for n in range(256))), "at most 100,000 characters"),
+        (with_payoffs("x+" * 2_000, "1"), "2,000 characters"),
+        (with_payoffs("x+" * 10**6, "1"), "30,000 characters"),
+        (with_payoffs(*["1"] * 5_000), "at most 256"),
+        (with_payoffs(*(f"{n}" + "+x0" * 600 for n in range(256))), "30,000 characters"),
         ({"game": {"kind": "continuum", "kernel": "s", "cells": 10**9}}, "at most 256"),
         ({"steps": 10**10}, "This server allows at most 1,000,000,000 steps"),
         ({"replicas": 10_000}, "This server allows at most 1,000 replicas"),
         ({"replicas": 1000, "memory": {"kind": "window", "size": 10_000}}, "MB"),
         ({"strategies": [{"kind": "best_sequence"}], "steps": 10**6}, "20,000"),
-        ({"strategies": [{"kind": "ucb"}] * 10_000}, "at most 12"),
+        ({"strategies": [{"kind": "ucb"}] * 1_000}, "at most 12"),
         ({"start": [[]] * 400_000}, "at most 300,000 values"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_an_oversized_scenario_is_refused(server, bodies, changes, cause):
     assert cause in complaint(server, refilled(bodies["run"], "draft", draft=LINEAR | changes))
@@ -140,6 +142,25 @@ def test_both_workers_give_the_same_numbers(server, bodies):
     with ThreadPoolExecutor(6) as pool:
         replies = list(pool.map(lambda _: server.request(CALLBACK, draw)[1]["response"], range(24)))
     assert all(reply == replies[0] for reply in replies)
+
+
+def test_names_stay_text(server, visitor):
+    name = "=<a href='x'><b id=mine>$x$"
+    game = {"kind": "formula", "arms": [name, "b" + name], "payoffs": ["a*x1", "1 - x1"]}
+    game["params"] = {"a": {"value": 1, "label": name}}
+    strategies = [{"kind": "greedy", "name": name}]
+    scenario = core.load({"title": name, "description": name, "game": game, "strategies": strategies})
+    with visiting(visitor, server.site):
+        for page, options in (("theorem", {}), ("sweep", {}), ("play", {"open": 5}), ("", {})):
+            visitor.open(page, scenario, **options)
+            assert not visitor.js("return document.querySelector('#mine, svg a, a[href=x]')")
+        assert name in visitor.text("#sentence")
+        assert "<b id=mine>" not in visitor.download("#download-report").read_text("utf-8")
+        with visitor.download("#download-finals").open(encoding="utf-8-sig") as file:
+            assert next(csv.DictReader(file))["strategy"] == "'" + name
+    snippet = {}
+    exec(python_snippet(scenario), snippet)
+    assert snippet["scenario"] == scenario
 
 
 def kill_workers(server, visitor, gesture):

@@ -1,0 +1,46 @@
+"""The core's caches count their entries, and one large game weighs as much as a thousand small ones."""
+
+import ctypes
+import gc
+import mmap
+import platform
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+_M_ARENA_MAX = -8  # from malloc.h
+_LEEWAY = 16  # megabytes to grow by before emptying again, if that did not free enough
+
+
+class Trimmer:
+    """Empties the core's caches when the process has grown past `megabytes`. It needs Linux with glibc."""
+
+    def __init__(self, megabytes: float) -> None:
+        self._megabytes, self._least = megabytes, 0.0
+        self._libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+        if self._libc:
+            self._libc.mallopt(_M_ARENA_MAX, 1)  # or each thread keeps the most that it ever used
+
+    def trim(self) -> None:
+        if not self._libc:
+            return
+        size = _resident_megabytes()
+        self._least = min(self._least, size)
+        if size > max(self._megabytes, self._least + _LEEWAY):
+            for cache in _bounded_caches():
+                cache.cache_clear()
+            gc.collect()
+            self._libc.malloc_trim(0)
+            self._least = _resident_megabytes()
+
+
+def _resident_megabytes() -> float:
+    return int(Path("/proc/self/statm").read_bytes().split()[1]) * mmap.PAGESIZE / 2**20
+
+
+def _bounded_caches() -> Iterator[Any]:
+    for name, module in sys.modules.copy().items():
+        for value in vars(module).copy().values() if name.startswith("core.") else ():
+            if hasattr(value, "cache_info") and value.cache_info().maxsize:
+                yield value
