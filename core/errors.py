@@ -13,6 +13,8 @@ class InputError(ValueError):
     """
 
     def __init__(self, field: str, cause: str, symbol: str | None = None) -> None:
+        # JSON can hold half a character, which nothing could print.
+        field, cause = (text.encode(errors="replace").decode() for text in (field, cause))
         super().__init__(field, cause, symbol)
         self.field, self.cause, self.symbol = field, cause, symbol
 

@@ -13,6 +13,7 @@ CERTIFIED = 1e-6  # Q* is certified when its upper bound is this close
 FEW_ARMS = 8  # up to here, every face of a matrix game is solved, for many games at once
 LISTED = 256  # the most maximisers or equilibria that a report holds
 
+_SMALL = 0.01  # smaller payoffs may be mere rounding, so they set no tolerance
 _DENOMINATOR = 2**10 * 3**2 * 5**3 * 7 * 11 * 13
 
 
@@ -32,6 +33,11 @@ def unit_of(payoffs: np.ndarray) -> np.ndarray:
     return np.maximum(np.maximum((high - low) / 2, 2e-4 * np.maximum(high, -low)), 1e-290)
 
 
+def reach(payoffs: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The largest payoff that may widen the unit, given the payoffs (..., k, arms) at the best `points`."""
+    return 100 * np.abs(payoffs * points).sum(axis=-1).max(axis=-1, initial=_SMALL)
+
+
 def normalised(matrices: np.ndarray) -> np.ndarray:
     """The same games, with payoffs shifted and scaled into [−1, 1]."""
     middle = (matrices.max(axis=(-2, -1)) + matrices.min(axis=(-2, -1))) / 2
@@ -45,11 +51,21 @@ def softened(matrix: np.ndarray) -> np.ndarray:
     """
     tops = matrix.max(axis=1)
     order = np.argsort(-tops)
-    sizes = np.maximum.accumulate(np.abs(matrix).max(axis=1)[order])[:-1]
-    cuts = np.flatnonzero((tops[order[1:]] < -1e4 * sizes) & (sizes > 0))
+    sizes = np.maximum.accumulate(np.abs(matrix).max(axis=1)[order].clip(_SMALL))[:-1]
+    cuts = np.flatnonzero(tops[order[1:]] < -1e4 * sizes)
     if not len(cuts):
         return matrix
     return np.where(tops[:, None] < -1e4 * sizes[cuts[0]], -10 * sizes[cuts[0]], matrix)
+
+
+def separated(matrix: np.ndarray) -> np.ndarray:
+    """A matrix with the same maximisers and Q*, and a mild penalty for any pair that a huge one keeps apart.
+
+    Between such arms q is convex, before and after, so no maximiser uses both.
+    """
+    form = symmetric(matrix)
+    size = max(np.abs(form.diagonal()).max(), form.max(), _SMALL)
+    return np.where(form < -1e4 * size, -10 * size, form) if form.min() < -1e4 * size else matrix
 
 
 def symmetric(matrices: np.ndarray) -> np.ndarray:

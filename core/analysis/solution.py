@@ -17,7 +17,19 @@ from core.analysis.nonlinear.monotone import concave_maximum, only_equilibrium
 from core.analysis.nonlinear.newton import drifted, merged, seeds, solved
 from core.analysis.nonlinear.proof import highest_payoff, highest_top, proved_equilibria, proved_maxima
 from core.analysis.report import Equilibrium, Stability
-from core.analysis.simplex import CERTIFIED, FEW_ARMS, LISTED, TIE, Found, normalised, softened, unit_of
+from core.analysis.simplex import (
+    CERTIFIED,
+    FEW_ARMS,
+    LISTED,
+    TIE,
+    Found,
+    normalised,
+    reach,
+    separated,
+    softened,
+    symmetric,
+    unit_of,
+)
 from core.analysis.stability import stabilities
 from core.game import Game
 
@@ -54,9 +66,10 @@ def solve(game: Game, prove: bool) -> Solution:
 
 def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
     """The quick solution, or given that, the proved one."""
-    prove, unit = quick is not None, float(unit_of(matrix))
-    maxima = quick.maxima if quick and quick.maxima.complete else matrix_maxima(matrix, prove)
-    q_star = float(values(matrix, maxima.points[:1])[0])
+    form = separated(matrix)
+    prove, unit = quick is not None, float(unit_of(form))
+    maxima = quick.maxima if quick and quick.maxima.complete else matrix_maxima(form, prove)
+    q_star = float(values(form, maxima.points[:1])[0])
     if quick and q_star <= quick.q_star + 10 * TIE * unit:
         kept = quick.maxima.points[0]
         others = maxima.points[np.abs(maxima.points - kept).max(axis=1) > 1e-6]
@@ -67,7 +80,12 @@ def _solve_matrix(matrix: np.ndarray, quick: Solution | None) -> Solution:
     best = payoffs >= payoffs.max(axis=1, keepdims=True) - 100 * TIE
     slopes = np.broadcast_to(slopes, (len(best), *slopes.shape))
     stability = stabilities(found.points, best, slopes, 100 * TIE, found.complete and not found.continuum)
-    return Solution(q_star, maxima, found, stability, unit)
+    # Other huge entries blur the search: then claim only what holds at the size of the best mix's payoffs.
+    fine = min(unit, float(reach(maxima.points[:1] @ np.abs(symmetric(form)), maxima.points[:1])))
+    if maxima.upper is not None and TIE * unit > CERTIFIED * fine:
+        maxima = replace(maxima, complete=False, upper=maxima.upper + 100 * TIE * unit)
+    found = replace(found, complete=found.complete and bool(TIE * unit_of(matrix) <= CERTIFIED * fine))
+    return Solution(q_star, maxima, found, stability, fine)
 
 
 def _solve_formulas(family: Family, quick: Solution | None) -> Solution:
@@ -161,7 +179,7 @@ def _optima(games: list[Game]) -> list[tuple[float, np.ndarray]]:
             )
         heights = family.values(tops, np.arange(len(games)))
     else:
-        matrices = np.array([softened(game.matrix) for game in games if game.matrix is not None])
+        matrices = np.array([separated(softened(game.matrix)) for game in games if game.matrix is not None])
         if matrices.shape[-1] <= FEW_ARMS:
             tops = face_maxima(form_of(matrices))[0][:, :1]
         else:

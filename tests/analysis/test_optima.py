@@ -6,7 +6,7 @@ import pytest
 import core
 from core.analysis import analyze, optima
 from core.game import build_game
-from tests.analysis.cases import formulas, grid, scenario
+from tests.analysis.cases import exact_equilibria, formulas, grid, matrix, scenario
 
 FAMILIES = [
     lambda a: formulas("a*x1", "3(1 - x1)", a=a),
@@ -85,3 +85,30 @@ def test_best_mixes_that_earn_nothing_keep_sensible_tolerances():
     assert analyze(formulas("log(1 + x0^2) - x0^2", "log(1 + x1^2) - x1^2", "0")).certified
     steep = analyze(formulas("-1 - exp(200(x1 - 0.3))", "-1", "-x2^2*x0", "-x0^2"))
     assert steep.q_star == pytest.approx(0, abs=1e-12) and steep.q_star_upper < 1e-6
+
+
+@pytest.mark.parametrize("arms", [4, 12])
+@pytest.mark.parametrize("seed", range(5))
+def test_pairs_kept_apart_by_a_huge_penalty_do_not_blur_q_star(seed, arms):
+    table = np.random.default_rng(seed).random((arms, arms))
+    without = [analyze(matrix(np.delete(np.delete(table, arm, 0), arm, 1))).q_star for arm in (0, 1)]
+    table[0, 1] = -1e13
+    analysis = analyze(matrix(table))
+    assert (analysis.q_star, analysis.q_star_upper) == pytest.approx([max(without)] * 2)
+
+
+@pytest.mark.parametrize("rows", [np.diag([1, 1.5, -1e12]), [[1, 0, 1e12], [0, 1.5, 0], [-1e12, 0, 1]]])
+def test_a_blurred_search_claims_nothing_false(rows):
+    analysis = analyze(matrix(rows))
+    assert analysis.q_star <= 1.5 <= analysis.q_star_upper + 1e-9
+    assert analysis.q_star == 1.5 or not (analysis.certified or analysis.maximizers_complete)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_huge_entries_anywhere_leave_the_bracket_true(seed):
+    random = np.random.default_rng(seed)
+    table = random.integers(-3, 4, (3, 3))
+    table[*random.integers(3, size=(2, 2))] = -(10 ** random.choice([5, 7, 10, 13], 2))
+    analysis, best = analyze(matrix(table)), float(max(exact_equilibria(table + table.T).values()) / 2)
+    assert analysis.q_star - 1e-6 <= best <= analysis.q_star_upper + 1e-6
+    assert not analysis.certified or analysis.q_star == pytest.approx(best, rel=1e-4, abs=1e-4)

@@ -173,3 +173,12 @@ def test_a_param_may_still_be_named_steps():
 def test_common_slips_are_told_what_would_work(text, advice):
     with pytest.raises(InputError, match=advice):
         core.loads(text)
+
+
+@pytest.mark.parametrize(
+    "change", [{"\ud800": 1}, {"steps": "\ud800"}, {"title": "\ud800"}, {"memory": {"kind": "\ud800"}}]
+)
+def test_half_a_character_is_a_clear_error(change):
+    with pytest.raises(InputError) as refusal:
+        link.from_fragment(fragment_of(json.dumps(core.load("linear").to_data() | change).encode()))
+    assert "\ud800" not in str(refusal.value)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.analysis.simplex import samples, unit_of
+from core.analysis.simplex import reach, samples, unit_of
 from core.formula import Node
 from core.formula.tree import in_order
 from core.game import Game
@@ -85,11 +85,9 @@ class Family:
     @cached_property
     def _relevant(self) -> np.ndarray:
         """`sampled`, cut off far beyond what the best mixes earn, so that one steep cost blurs nothing."""
-        earnings = self.sampled * self.samples
-        best = np.argsort(-earnings.sum(axis=-1), kind="stable")[:, :12]
-        sizes = np.take_along_axis(np.abs(earnings).sum(axis=-1), best, axis=1).max(axis=1)
-        limits = np.maximum(100 * sizes, 1)[:, None, None]  # near 0, earnings may be mere rounding
-        return self.sampled.clip(-limits, limits)
+        best = np.argsort(-(self.sampled * self.samples).sum(axis=-1), kind="stable")[:, :12]
+        limits = reach(np.take_along_axis(self.sampled, best[..., None], axis=1), self.samples[best])
+        return self.sampled.clip(-limits[:, None, None], limits[:, None, None])
 
     @cached_property
     def units(self) -> np.ndarray:
