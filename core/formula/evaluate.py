@@ -1,6 +1,8 @@
 """Formulas evaluated with NumPy, over whole arrays of points."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from core.formula.names import parse
 from core.formula.tree import ROUNDING, Node, in_order
 
 Array = NDArray[np.float64]
+
+_AT_ONCE = 2**21  # numbers on the way to a result
 
 
 def _without_rounding(value: Array) -> Array:
@@ -65,6 +69,7 @@ class Evaluator:
             last_user.pop(root, None)
         # Dropping each value after its last use keeps memory independent of a formula's length.
         self.steps = [(node, {arg for arg in node.args if last_user.get(arg) is node}) for node in nodes]
+        self._most_kept = max(accumulate(1 - len(finished) for _, finished in self.steps), default=1)
 
     def __call__(self, bindings: Mapping[str, ArrayLike]) -> list[Array]:
         """Each formula's values, in the shape that its symbols broadcast to; NaN or ±∞ where undefined."""
@@ -84,6 +89,14 @@ class Evaluator:
     def stacked(self, bindings: Mapping[str, ArrayLike], shape: tuple[int, ...] = ()) -> Array:
         """The same values as one array of shape (*shape, formulas)."""
         stack = np.empty((*shape, len(self.roots)))
+        rows = max(1, _AT_ONCE // max(1, self._most_kept * prod(shape[1:])))
+        if shape and shape[0] > rows:  # a tower of powers keeps hundreds of values, so it goes in parts
+            full = {k: np.broadcast_to(v, shape) for k, v in bindings.items() if np.ndim(v) == len(shape)}
+            for first in range(0, shape[0], rows):
+                part = stack[first : first + rows]
+                cut = {name: values[first : first + rows] for name, values in full.items()}
+                part[:] = self.stacked({**bindings, **cut}, part.shape[:-1])
+            return stack
         for index, values in enumerate(self(bindings)):
             stack[..., index] = values
         return stack

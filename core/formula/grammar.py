@@ -12,7 +12,7 @@ from core import limits
 from core.errors import InputError, quoted
 from core.formula.tree import CONSTANTS, FUNCTIONS, Node, apply, number, symbol
 
-NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?"
+NUMBER = r"(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+\-−]?[0-9]+)?"
 _NAME_TAIL = "[A-Za-zΑ-Ωα-ω0-9_₀-₉]"
 NAME = f"[A-Za-zΑ-Ωα-ω]{_NAME_TAIL}*"
 FUNCTION_NAMES = (*FUNCTIONS, "ln")

@@ -15,6 +15,7 @@ from core.scenario.model import Scenario
 _LONG_KEY = re.compile(
     r"""^[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){9}""", re.M
 )
+_MOST_PARTS, _MOST_DOTS = 10_000, 200_000  # the reader needs up to a kilobyte for each
 
 
 def read_bytes(path: Path) -> bytes:
@@ -37,6 +38,14 @@ def decode(content: bytes) -> str:
 
 
 def from_toml(text: str) -> Scenario:
+    return Scenario.from_data(data_in(text))
+
+
+def data_in(text: str) -> dict[str, Any]:
+    """What a file holds, before it is checked as a scenario."""
+    if sum(map(text.count, "[{=")) > _MOST_PARTS or text.count(".") > _MOST_DOTS:
+        most = f"{_MOST_PARTS:,} of the signs [ {{ = and {_MOST_DOTS:,} points"
+        raise InputError("", f"This file has too many parts to be a scenario. The most is {most}.")
     try:
         if _LONG_KEY.search(text):
             raise RecursionError
@@ -49,7 +58,7 @@ def from_toml(text: str) -> Scenario:
     except ValueError:
         raise InputError("", "This file holds a number with too many digits.") from None
     _refuse_misplaced(data, text)
-    return Scenario.from_data(data)
+    return data
 
 
 def _refuse_misplaced(data: dict[str, Any], text: str) -> None:

@@ -182,3 +182,10 @@ def test_half_a_character_is_a_clear_error(change):
     with pytest.raises(InputError) as refusal:
         link.from_fragment(fragment_of(json.dumps(core.load("linear").to_data() | change).encode()))
     assert "\ud800" not in str(refusal.value)
+
+
+def test_the_largest_matrix_is_read_but_a_heap_of_tables_is_not():
+    largest = core.load({"game": {"kind": "matrix", "matrix": [[0.5] * limits.ARMS] * limits.ARMS}})
+    assert core.loads(core.to_toml(largest)) == largest
+    with pytest.raises(InputError, match="too many parts"):
+        core.loads("".join(f"[{n}.a.a]\n" for n in range(10_001)))
