@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,13 @@ Integers = NDArray[np.int64]
 
 SINGLE_RUNS = 6  # the most replicas whose own curves are kept
 BAND = (0.1, 0.9)
+
+
+def with_id(strategies: Sequence[Any], wanted: str) -> Any:
+    by_id = {strategy.id: strategy for strategy in strategies}
+    if wanted not in by_id:
+        raise KeyError(f"No strategy has the id {wanted!r}. The ids are {', '.join(by_id)}.")
+    return by_id[wanted]
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +87,7 @@ class Result:
     finished: bool
 
     def __getitem__(self, strategy_id: str) -> StrategyResult:
-        by_id = {strategy.id: strategy for strategy in self.strategies}
-        if strategy_id not in by_id:
-            raise KeyError(f"No strategy has the id {strategy_id!r}. The ids are {', '.join(by_id)}.")
-        return by_id[strategy_id]
+        return with_id(self.strategies, strategy_id)
 
     def __repr__(self) -> str:
         lines = "".join(f"\n  {strategy!r}" for strategy in self.strategies)

@@ -53,7 +53,7 @@ class Situation:
 
     @property
     def scale(self) -> float:
-        return self.payoffs.game.scale
+        return self.payoffs.game.contested_scale
 
     def mix(self, strategy: settings.Iid | settings.Tracking) -> Floats:
         return self.optimal() if strategy.mix == "optimal" else np.array(normalized(strategy.mix))

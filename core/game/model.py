@@ -51,10 +51,21 @@ class Game:
         return self.trees and _marginal_trees(self.trees)
 
     @cached_property
+    def sampled(self) -> Array:
+        """The payoffs (points, arms) at the vertices of an affine game, or else at `sample_points`."""
+        return self.payoffs(sample_points(len(self.arms))) if self.matrix is None else self.matrix.T
+
+    @cached_property
     def scale(self) -> float:
-        """The largest size of a payoff: exact for a matrix, otherwise over `sample_points`."""
-        values = self.payoffs(sample_points(len(self.arms))) if self.matrix is None else self.matrix
-        return float(np.abs(values).max())
+        """The largest size of a sampled payoff."""
+        return float(np.abs(self.sampled).max())
+
+    @cached_property
+    def contested_scale(self) -> float:
+        """The size of the payoffs that compete to be best, which one prohibitive cost does not inflate."""
+        best = sorted(filter(None, np.abs(self.sampled.max(axis=1)).tolist()))
+        others = best or sorted(filter(None, np.abs(self.sampled).ravel().tolist())) or [0.0]
+        return min(self.scale, 1000 * others[len(others) // 4])
 
     def evaluate(self, trees: tuple[Node, ...], points: ArrayLike) -> Array:
         """Formulas in this game's shares and params, shape (..., formulas)."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from core.result import Floats, Integers
+from core.result import Floats, Integers, with_id
 
 if TYPE_CHECKING:
     from core.sweeps.grid import Sweep
@@ -30,6 +30,9 @@ class StrategyEnds:
     final_shares: Floats
     final_average: Floats
 
+    def __repr__(self) -> str:
+        return f"<StrategyEnds {self.id!r}: shares, average, gap, final_shares, final_average>"
+
 
 @dataclass(frozen=True, eq=False)
 class SweepResult:
@@ -42,7 +45,11 @@ class SweepResult:
     strategies: tuple[StrategyEnds, ...]
 
     def __getitem__(self, strategy_id: str) -> StrategyEnds:
-        return {strategy.id: strategy for strategy in self.strategies}[strategy_id]
+        return with_id(self.strategies, strategy_id)
+
+    def __repr__(self) -> str:
+        ids = ", ".join(strategy.id for strategy in self.strategies)
+        return f"<SweepResult of {len(self.points):,} points over {', '.join(self.sweep.paths)}: {ids}>"
 
     @property
     def values(self) -> Floats:

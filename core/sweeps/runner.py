@@ -24,7 +24,7 @@ def sweep(
     The work goes to this machine's threads, or to `executor`, which may be the address of a Dask scheduler.
     The numbers are the same. `progress(points done, points)` is called after each piece.
     """
-    grid, pieces, done = Sweep(scenario, axes), [], 0
+    grid, pieces, done = Sweep(scenario, [axes] if isinstance(axes, str) else axes), [], 0
     for piece in computed_pieces(grid, executor):
         pieces.append(piece)
         done += len(piece.points)

@@ -170,3 +170,9 @@ def test_formulas_too_long_to_differentiate_are_searched_but_not_certified():
         analyze(typed, prove=False).q_star < analysis.q_star < analysis.q_star_upper
         and not analysis.certified
     )
+
+
+@pytest.mark.parametrize("arms", [8, 40])
+def test_many_separate_saturating_grounds_are_certified(arms):
+    analysis = analyze(formulas(*(f"2/(1 + 6x{arm})" for arm in range(arms))))
+    assert analysis.certified and analysis.q_star == approx(2 / (1 + 6 / arms))

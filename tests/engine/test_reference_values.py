@@ -105,3 +105,12 @@ def test_greedy_on_the_beach():
     beach = {"kind": "continuum", "cells": 256, "value": "-4(s - 1/2)^2", "kernel": "abs(s - t)"}
     result = simulate(scenario(beach, "greedy", "marginal", steps=30_000))
     assert [run.final_average[0] for run in result.strategies] == approx([1 / 16, 0.08332825], abs=3e-4)
+
+
+@pytest.mark.parametrize("closed", ["-1e15", "-1 - exp(80(x2 - 0.5))", "exp(80(x2 - 0.5)) - 1"])
+@pytest.mark.parametrize("kind", ["greedy", "marginal"])
+def test_a_huge_payoff_elsewhere_makes_no_false_ties(closed, kind):
+    def plays(payoffs, start):
+        return digits(trace(scenario(formulas(*payoffs), kind, start=start, steps=10_000)))
+
+    assert plays(["x1", "3x0", closed], [0.5, 0.5, 0]) == plays(["x1", "3x0"], [0.5, 0.5])

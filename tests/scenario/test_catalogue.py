@@ -57,3 +57,14 @@ def test_conventions_break_symmetry_above_beta_two():
         return np.abs(run("conventions", **{"strategies.logit.beta": beta})["logit"].final_shares[:, 0] - 0.5)
 
     assert lean(1.5).max() < 0.05 < 0.3 < np.median(lean(5))
+
+
+def test_greedy_reaches_the_known_equilibrium_values():
+    for name, limit in {
+        "braess": -2,
+        "pigou": -1,
+        "three-links": -4,
+        "hawk-dove": 5 / 7,
+        "circle": 0,
+    }.items():
+        assert run(name, steps=10**6)["greedy"].average.mean[-1] == pytest.approx(limit, abs=5e-4), name

@@ -15,7 +15,7 @@ from core.analysis.simplex import CERTIFIED, Found, curvatures, premium
 from core.formula import Evaluator, Node, gradient
 from core.formula.boxes import halved, whole
 from core.formula.interval import Bounds
-from core.formula.tree import in_order, number, substitute, symbol
+from core.formula.tree import in_order, number, substitute, symbol, symbols
 from core.game.finite import proved_continuous
 from core.scenario.games import CongestionGame, share_names
 
@@ -53,8 +53,10 @@ def _is_monotone(family: Family, marginal: bool) -> bool:
     game, names = family.game, share_names(family.arms)
     if not proved_continuous(game):
         return False
+    if (costs := _separate_costs(family)) and _never_fall(costs, marginal):
+        return True
     if isinstance(game.spec, CongestionGame):
-        return _links_slow_down(game.spec, family, marginal)
+        return False
     field = gradient(value_tree(family.trees), names) if marginal else family.trees
     if any(size > _WORK // 4 for size in accumulate(len(in_order([tree])) for tree in field)):
         return False
@@ -71,15 +73,23 @@ def _is_monotone(family: Family, marginal: bool) -> bool:
     return bool(curvatures((low + high) / 2 + doubt[..., None] * eye).max() <= 1e-9 * family.units[0])
 
 
-def _links_slow_down(spec: CongestionGame, family: Family, marginal: bool) -> bool:
-    """Whether each link's cost, or else its marginal cost, never falls as its load grows."""
-    params, share = family.game.params, symbol("x1")
-    load = number(float(Evaluator([spec.demand_tree()])(params)[0])) * share
-    # Params go in as numbers, since a congestion game may have one named x1.
+def _separate_costs(family: Family) -> Sequence[Node]:
+    """The costs of the links, or of arms that each depend on their own share alone, as formulas in x1."""
+    spec, params, share = family.game.spec, family.game.params, symbol("x1")
+    # Params go in as numbers, since the bounds are taken without them.
     numbers = {name: number(value) for name, value in params.items()}
-    costs: Sequence[Node] = substitute(
-        [spec.tree(text) for text in spec.links.values()], numbers | {"x": load}
-    )
+    if isinstance(spec, CongestionGame):
+        load = number(float(Evaluator([spec.demand_tree()])(params)[0])) * share
+        return substitute([spec.tree(text) for text in spec.links.values()], numbers | {"x": load})
+    own = list(zip(share_names(family.arms), family.trees, strict=True))
+    if any(symbols([tree]) - {name, *params} for name, tree in own):
+        return ()
+    return [-substitute([tree], numbers | {name: share})[0] for name, tree in own]
+
+
+def _never_fall(costs: Sequence[Node], marginal: bool) -> bool:
+    """Whether each cost, or else its marginal cost, never falls as x1 grows."""
+    share = symbol("x1")
     if marginal:
         costs = [gradient(share * cost, ["x1"])[0] for cost in costs]
     boxes = whole(2)
