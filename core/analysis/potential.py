@@ -41,7 +41,7 @@ def potential_of(game: Game, prove: bool) -> Potential:
     elif kind == "congestion":
         reason = "Every congestion game has a potential: minus the area under the links' costs."
     elif game.matrix is not None:
-        if witness := _matrix_loop(game.matrix):
+        if witness := _matrix_loop(game.matrix, game.contested_scale):
             return _refuted(witness)
         reason = "The payoffs are linear in the mix, and the arms affect each other symmetrically."
         if np.abs(game.matrix - game.matrix.T - _offsets(game)).max() > 1e-12 * game.scale:
@@ -71,14 +71,18 @@ def _offsets(game: Game) -> np.ndarray | float:
     return values - values.T
 
 
-def _matrix_loop(matrix: np.ndarray) -> Witness | None:
-    """The triangle of arm 0 and two others with the largest circulation. Any loop is a sum of these."""
-    twist = (matrix.T - matrix) / 2
-    loops = twist[0][:, None] + twist + twist[:, 0]
+def _matrix_loop(matrix: np.ndarray, scale: float) -> Witness | None:
+    """The triangle of one arm and two others with the largest circulation. Any loop is a sum of these.
+
+    Each triangle is allowed the rounding of its own entries, so that a huge one elsewhere hides nothing.
+    """
+    twist, sizes = (matrix.T - matrix) / 2, np.maximum(np.abs(matrix), np.abs(matrix.T)).clip(min=scale)
+    np.fill_diagonal(sizes, scale)
+    pivot = int((sizes > scale).sum(axis=1).argmin())
+    loops = twist[pivot][:, None] + twist + twist[:, pivot]
+    loops[loops <= 1e-14 * np.maximum(sizes, np.maximum.outer(sizes[pivot], sizes[pivot]))] = 0
     i, j = np.unravel_index(loops.argmax(), loops.shape)
-    if loops[i, j] <= 1e-14 * np.abs(matrix).max():
-        return None
-    return Witness(np.eye(len(matrix))[[0, i, j]], float(loops[i, j]))
+    return Witness(np.eye(len(matrix))[[pivot, i, j]], float(loops[i, j])) if loops[i, j] else None
 
 
 @lru_cache(maxsize=32)

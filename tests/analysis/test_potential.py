@@ -101,3 +101,10 @@ def test_changes_in_phi_are_right_to_near_rounding(typed, phi):
     mixes = np.column_stack([1 - shares, shares])
     steps = potential_steps(build_game(typed.game), mixes[:-1], mixes[1:])
     assert np.abs(steps - np.diff(phi(shares))).max() < 1e-12
+
+
+@pytest.mark.parametrize("closed", range(4))
+def test_a_closed_arm_does_not_hide_a_cycle_among_the_others(closed):
+    entries, others = np.full((4, 4), -1e15), np.delete(np.arange(4), closed)
+    entries[np.ix_(others, others)] = [[0, -1, 1], [1, 0, -1], [-1, 1, 0]]
+    assert analyze(matrix(entries)).potential.witness.circulation == 3
