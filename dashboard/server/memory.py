@@ -5,19 +5,21 @@ import gc
 import mmap
 import platform
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 _M_ARENA_MAX = -8  # from malloc.h
-_LEEWAY = 16  # megabytes to grow by before emptying again, if that did not free enough
+# If emptying did not free enough, it waits for so many more megabytes, or so many seconds.
+_LEEWAY, _PAUSE = 16, 5
 
 
 class Trimmer:
     """Empties the core's caches when the process has grown past `megabytes`. It needs Linux with glibc."""
 
     def __init__(self, megabytes: float) -> None:
-        self._megabytes, self._least = megabytes, 0.0
+        self._megabytes, self._left, self._emptied_at = megabytes, 0.0, 0.0
         self._libc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
         if self._libc:
             self._libc.mallopt(_M_ARENA_MAX, 1)  # or each thread keeps the most that it ever used
@@ -25,14 +27,14 @@ class Trimmer:
     def trim(self) -> None:
         if not self._libc:
             return
-        size = _resident_megabytes()
-        self._least = min(self._least, size)
-        if size > max(self._megabytes, self._least + _LEEWAY):
+        size, now = _resident_megabytes(), time.monotonic()
+        if size > self._megabytes and (size > self._left + _LEEWAY or now > self._emptied_at + _PAUSE):
+            self._left, self._emptied_at = size, now  # so that other threads go on
             for cache in _bounded_caches():
                 cache.cache_clear()
             gc.collect()
             self._libc.malloc_trim(0)
-            self._least = _resident_megabytes()
+            self._left = _resident_megabytes()
 
 
 def _resident_megabytes() -> float:

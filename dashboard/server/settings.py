@@ -47,7 +47,7 @@ _HOSTED = {
     "max_best_sequence_seconds": 3,
     "max_state_mb": 4,
     "max_upload_mb": 3,
-    "worker_mb": 190,
+    "worker_mb": 200,
     "slice_seconds": 0.3,
     "heavy_jobs": 1,
     "engine_threads": 1,

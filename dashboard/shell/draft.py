@@ -25,7 +25,7 @@ def open_upload(upload: Any) -> Scenario:
     content = uploaded_bytes(upload)
     if len(content) > _LARGE_TEXT:
         jobs.take_slot()
-    return files.from_toml(files.decode(content))
+    return _read(files.data_in(files.decode(content)))
 
 
 def draft_of(scenario: Scenario) -> Draft:

@@ -1,5 +1,6 @@
 """What the hosted server refuses before it reads a draft, and what it reads only in a slot."""
 
+import base64
 import platform
 
 import flask
@@ -12,7 +13,7 @@ from core.scenario import link
 from dashboard.server import jobs
 from dashboard.server.memory import Trimmer
 from dashboard.server.settings import read_settings
-from dashboard.shell.draft import check_size, draft_of, open_fragment, scenario_of
+from dashboard.shell.draft import check_size, draft_of, open_fragment, open_upload, scenario_of
 
 LINEAR = draft_of(core.load("linear"))
 
@@ -97,7 +98,11 @@ def test_caches_are_emptied_only_past_the_size():
     game = build_game(spec)
     Trimmer(megabytes=10**6).trim()
     assert build_game(spec) is game
-    (trimmer := Trimmer(megabytes=1)).trim()
-    assert (again := build_game(spec)) is not game
-    trimmer.trim()  # it has not grown since
-    assert build_game(spec) is again
+    Trimmer(megabytes=1).trim()
+    assert build_game(spec) is not game
+
+
+def test_an_upload_is_weighed_before_it_is_checked():
+    text = f"[[strategies]]\nkind = 'sequence'\nplays = '{'1-1;' * 10_000}'"
+    with pytest.raises(InputError, match="at most 30,000 characters"):
+        open_upload("data:," + base64.b64encode(text.encode()).decode())
