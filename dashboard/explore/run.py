@@ -53,7 +53,7 @@ def carry_on(scenario: Scenario, receipt: Any, prove: bool = False, advance: boo
 
     # A proof that finds a better mix changes what "optimal" plays, so the run starts again.
     if receipt.get("state") and receipt.get("optimal") == digest(analysis.maximizers[0].tolist()):
-        jobs.reserve(work if advance else 0)
+        jobs.reserve(work if advance else _preparation(scenario))
         state = decoded(receipt["state"])
         simulation = engine.Simulation.resume(scenario, analysis, state, threads=limits.engine_threads)
         if advance:

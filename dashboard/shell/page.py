@@ -22,4 +22,4 @@ class Page:
 def options_of(data: Any) -> dict[str, str]:
     """The view options from the browser: a few short texts, whatever was sent."""
     items = list(data.items())[:50] if isinstance(data, dict) else []
-    return {name: value[:2_100] for name, value in items if isinstance(value, str)}
+    return {name[:200]: value[:2_100] for name, value in items if isinstance(value, str)}

@@ -12,8 +12,9 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import BaseModel, Field, NonNegativeInt
 
-from core import limits
+from core import engine, limits
 from core.errors import InputError
+from core.game import build_game
 from core.result import Floats
 from core.sweeps import StrategyEnds, Sweep, SweepResult
 from dashboard.server import jobs
@@ -61,6 +62,9 @@ class Tally:
     def work(self, ids: list[str]) -> float:
         """The cost of all these strategies' points. Refuses long runs: none is split between requests."""
         sweep = self.plan.sweep(ids)
+        if engine.state_bytes(sweep.scenario) > max(4 * settings().max_state_mb, 16) * 2**20:
+            cause = "These runs are too large to sweep on the page."
+            raise InputError("replicas", f"{cause} Use fewer replicas or strategies, or the command line.")
         if (work := sweep.work()) * _piece_size(sweep) / sweep.size > 2e9 * settings().slice_seconds:
             field = "steps.to" if "steps" in sweep.paths else "steps"
             cause = "These runs are too long to sweep on the page."
@@ -76,6 +80,8 @@ class Tally:
         sweep, pieces = self.plan.sweep(behind), []
         count, deadline = _piece_size(sweep), time.monotonic() + 0.8 * seconds
         jobs.reserve(self.work(behind))
+        slowest = max(_seconds_to_check(sweep, point) for point in range(first, end)[:2])  # one may be cached
+        count = min(count, 1 + int(seconds / slowest))
         for start in range(first, end, count):
             pieces.append(sweep.compute(range(start, min(start + count, end)), settings().engine_threads))
             if time.monotonic() > deadline:
@@ -139,6 +145,14 @@ class Tally:
 def _piece_size(sweep: Sweep) -> int:
     """How many points to compute between two looks at the clock."""
     return len(sweep.pieces(settings().slice_seconds * 1e9 / 4)[0])
+
+
+def _seconds_to_check(sweep: Sweep, point: int) -> float:
+    """No estimate tells how long a game takes to be proved finite. The work is cached, so it is not lost."""
+    began = time.thread_time()
+    with suppress(InputError):
+        build_game(sweep.scenario_at(point).game)
+    return max(time.thread_time() - began, 1e-6)
 
 
 def _text(numbers: Floats) -> str:

@@ -296,3 +296,13 @@ def test_ctrl_c_keeps_the_finished_points():
     assert process.returncode == 130 and "Traceback" not in said
     assert f"Stopped after {len(result['points']):,} of 50,000 points." in said
     assert result["points"] and not result["finished"]
+
+
+def test_a_point_too_large_for_the_server_is_refused():
+    game = {"kind": "formula", "payoffs": [f"a - x{arm}" for arm in range(100)], "params": {"a": 1}}
+    scenario = core.load(
+        {"game": game, "replicas": 10_000, "steps": 2, "strategies": [{"kind": "logit"}] * 3}
+    )
+    plan = Plan(scenario, {"y": "-", "a.count": "2"})
+    with served_with(Settings(max_state_mb=4)), pytest.raises(InputError, match="too large to sweep"):
+        Tally(plan).work(plan.ids)
