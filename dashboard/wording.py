@@ -57,7 +57,7 @@ def mix(shares: ArrayLike, game: Game) -> str:
     if len(shares) <= 6:
         return " · ".join(map(percent, shares))
     largest = [arm for arm in np.argsort(-shares, kind="stable")[:2] if shares[arm]]
-    rest = ", …" if np.count_nonzero(shares) > 2 else ""
+    rest = ",\u00a0…" if np.count_nonzero(shares) > 2 else ""
     return ", ".join(f"{percent(shares[arm])} {game.arms[arm]}" for arm in largest) + rest
 
 
@@ -186,6 +186,11 @@ def results_table(result: Result, game: Game) -> list[list[str]]:
 
 def results_caption(result: Result, game: Game) -> str:
     replicas = max(strategy.replicas for strategy in result.strategies)
-    caption = f"After {result.steps[-1]:,} steps" + f", as means of {replicas:,} runs" * (replicas > 1) + "."
+    last = int(result.steps[-1])
+    caption = (
+        f"After {last:,} step{'s' * (last > 1)}" + f", as means of {replicas:,} runs" * (replicas > 1) + "."
+    )
     listed = len(game.arms) <= 6 and game.spec.kind != "continuum"
-    return caption + f" Shares: {' · '.join(game.arms)}." * listed
+    caption += f" Shares: {' · '.join(game.arms)}." * listed
+    fading = result.scenario.memory.kind in ("window", "discounted")
+    return caption + " The shares count recent plays, as the game does." * fading

@@ -18,10 +18,8 @@ def sentence(result: Result, game: Game) -> list[Any]:
     """What happened to the first strategy, and how the second compares."""
     pens, parts = _pens(result), []
     for strategy, text in wording.headline(result, game):
-        parts += [
-            html.Strong(strategy.name, style={"textDecorationColor": pens[strategy.id].color}),
-            f" {text} ",
-        ]
+        name = html.Strong(strategy.name, style={"textDecorationColor": pens[strategy.id].color})
+        parts += [html.Span([name, f" {text}"]), " "]
     return parts if result.finished else [f"After {result.steps[-1]:,} steps: ", *parts]
 
 

@@ -93,13 +93,14 @@ def payoff_curves(game: Game, x: Array) -> Figure:
     payoffs, value = game.payoffs(mixes), game.value(mixes)
     traces, notes = [], []
     for arm, dash in enumerate(("6px,3px", "solid")):
-        # Each curve is named at the end where it is furthest from q.
-        end, inward = (-1, "right") if arm == 0 else (0, "left")
+        # Each curve is named where it is furthest from q.
+        end = int(np.abs(payoffs[:, arm] - value).argmax()) if np.ptp(payoffs, axis=1).any() else arm - 1
+        inward = "left" if x[end] < 0.1 else "right" if x[end] > 0.9 else "center"
         above = payoffs[end, arm] >= value[end]
         text = f"f<sub>{arm}</sub> {style.plain(game.arms[arm], 20)}"
         traces.append(style.line(x, payoffs[:, arm], Pen(MUTED, dash), width=1.3))
-        side = "bottom" if above else "top"
-        notes.append(style.label(text, x[end], payoffs[end, arm], xanchor=inward, yanchor=side))
+        side = {"yanchor": "bottom"} if above else {"yanchor": "top", "yshift": -3}
+        notes.append(style.label(text, x[end], payoffs[end, arm], xanchor=inward, **side))
     return style.figure(
         traces,
         xaxis=style.axis(

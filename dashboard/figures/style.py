@@ -14,7 +14,7 @@ Trace = dict[str, Any]
 # assets/figures.css swaps these four for the dark theme, so a figure need not know the theme.
 INK, MUTED, GRID, PAPER = "#1f2937", "#667085", "#e7e9ee", "#ffffff"
 FONT = "Inter, system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
-CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": False, "responsive": True}
+CONFIG = {"displayModeBar": False, "showSendToCloud": False, "showTips": True, "responsive": True}
 
 
 class Pen(NamedTuple):
@@ -112,6 +112,7 @@ def label(text: str, x: float, y: float, **extra: Any) -> dict[str, Any]:
         "x": float(x),
         "y": float(y),
         "showarrow": False,
+        "align": extra.get("xanchor", "center"),  # so that the larger type of a presentation stays anchored
         "font": {"color": INK, "size": 12},
     } | extra
 
@@ -134,7 +135,8 @@ def step_axis(last: float, log: bool = True, **extra: Any) -> dict[str, Any]:
     """The axis of steps 1..last."""
     last = max(last, 2)
     if not log:
-        return axis("step n", range=[0, last], **extra)
+        written_out = {"tickformat": ",d", "nticks": 4} if 10 <= last <= 10**6 else {}
+        return axis("step n", range=[0, last], **written_out | extra)
     decades = np.log10(last)
     ticks = {"dtick": 1 if decades <= 7 else 2} if decades >= 1.5 else {}
     return axis("step n", type="log", range=[0, float(decades)], **ticks, **extra)

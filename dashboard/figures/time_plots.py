@@ -118,8 +118,7 @@ class _Drawing:
         else:
             places, where = [str(arm) for arm in arms], "arm" + " in use" * (len(arms) < len(game.arms))
             ticks = {"type": "category"}
-        ends = [strategy.shares.mean[-1].max() for strategy in self.result.strategies]
-        shared = {"type": "heatmap", "y": places, "zmin": 0, "zmax": 1.2 * max(optimal.max(), *ends)}
+        shared = {"type": "heatmap", "y": places, "zmin": 0, "zmax": 1.2 * optimal.max()}
         shared |= {"showscale": False, "hovertemplate": "%{y}: %{z:.1%}<extra></extra>"}
         best = {
             "x": [0, 1],
@@ -129,7 +128,9 @@ class _Drawing:
         panels = []
         for strategy in self.result.strategies:
             shares = style.typed(strategy.shares.mean[kept].T[arms])
-            heat = {"x": edges, "z": shares, "colorscale": style.shading(self.pens[strategy.id])}
+            heat: Trace = {"x": edges, "z": shares, "colorscale": style.shading(self.pens[strategy.id])}
+            # Its own scale, or one strategy's spike would fade the maps of all the others.
+            heat["zmax"] = 1.2 * np.fmax(strategy.shares.mean[-1].max(), 1 / len(optimal))
             panel = _Panel([shared | heat], style.axis(showgrid=False, **ticks), height=0.65)
             panel.tag, panel.optimal_strip = _wrapped(strategy.name), [shared | best]
             panels.append(panel)
@@ -167,19 +168,25 @@ class _Drawing:
         percent: bool = False,
         raw_hover: bool = False,
     ) -> list[Trace]:
-        steps, behind, in_front = self.result.steps, [], []
+        steps = self.result.steps
+        behind: list[Trace] = []
+        in_front: list[Trace] = []
+        centres = np.array([pick(getattr(one, quantity).median) for one in self.result.strategies])
+        height = 1 if percent else np.fmax.reduce(centres, axis=None) - np.fmin.reduce(centres, axis=None)
         for strategy in self.result.strategies:
             series: Series = getattr(strategy, quantity)
             pen, centre = self.pens[strategy.id], pick(series.median)
             random = strategy.replicas > 1
             low, high = (series.low, series.high) if random else (series.run_min[0], series.run_max[0])
-            if random or _swings(centre, pick(low), pick(high)):
+            if random or _swings(centre, pick(low), pick(high), height):
                 behind.append(
                     style.band(steps, pick(low), pick(high), pen, meta="band" if random else "range")
                 )
             if random and self.view.single_runs:
                 behind += [style.line(steps, pick(run), Pen(pen.color), width=0.7) for run in series.runs]
-            curve = style.line(steps, centre, pen, strategy.name, legendgroup=strategy.id)
+            curve = style.line(
+                steps, centre, pen, strategy.name, legendgroup=strategy.id, legendrank=len(in_front)
+            )
             if percent:
                 curve["hovertemplate"] = "%{y:.1%}"
             if raw_hover:
@@ -210,15 +217,16 @@ def _wrapped(name: str) -> str:
     )
 
 
-def _swings(centre: Array, low: Array, high: Array) -> bool:
+def _swings(centre: Array, low: Array, high: Array, height: float) -> bool:
     """Whether a run strays visibly, between two records, from the straight line that joins them."""
     ends = np.stack([centre[:-1], centre[1:]])
     beyond = np.fmax(high[1:] - ends.max(axis=0), ends.min(axis=0) - low[1:])
-    return bool((beyond > 0.02 * (np.fmax.reduce(high) - np.fmin.reduce(low))).any())
+    return bool((beyond > 0.02 * height).any())
 
 
 def _stack(panels: list[_Panel], result: Result, view: TimeView) -> Figure:
-    gaps = [0.0] + [0.26 if panel.title else 0.04 for panel in panels[1:]]
+    for_title = float(np.clip(0.09 * sum(panel.height for panel in panels), 0.26, 0.42))
+    gaps = [0.0] + [for_title if panel.title else 0.04 for panel in panels[1:]]
     unit = 1 / (sum(gaps) + sum(panel.height for panel in panels))
     last = result.scenario.steps
     has_strip = bool(panels[0].optimal_strip)
@@ -255,6 +263,6 @@ def _stack(panels: list[_Panel], result: Result, view: TimeView) -> Figure:
         margin={"l": 52, "r": 76 if panels[0].tag else 40, "t": 26, "b": 42},
         hovermode="x unified",
         dragmode="zoom",
-        uirevision=f"{last} {view.log_steps}",
+        uirevision=f"{last} {view.log_steps} {result.scenario.title}",
         **axes,
     )

@@ -150,7 +150,7 @@ def _invitation() -> html.Div:
         "Hand out a mystery game from the ",
         play,
         ". Each student ends with a short code: paste the whole chat above to see everyone's path, beside "
-        "greedy and Q*. Choices are scored in the game that is chosen here.",
+        "greedy and Q*. Choices are scored in the current game.",
     ]
     return html.Div(
         [html.H2("How did the class play?", className="headline"), html.P(text, className="prose")],

@@ -49,5 +49,5 @@ def spread(pictures: Pictures) -> Figure:
         ),
         yaxis=style.axis(visible=False, range=[0, top]),
         annotations=[style.label("<b>Q*</b>", replay.analysis.q_star, 1, yref="paper", yanchor="bottom")],
-        margin={"l": 8, "r": 8, "t": 20, "b": 42},
+        margin={"l": 20, "r": 20, "t": 20, "b": 42},
     )

@@ -70,6 +70,4 @@ def players_table(players: list[Person], game: Game) -> list[list[str]]:
 
 def benchmarks_caption(result: Result, game: Game) -> str:
     """What a table of strategies shows, where only i.i.d. play is random."""
-    caption = results_caption(result, game).replace(", as means of", "; i.i.d. play is the mean of")
-    fading = result.scenario.memory.kind in ("window", "discounted")
-    return caption + " The shares count recent plays, as the game does." * fading
+    return results_caption(result, game).replace(", as means of", "; i.i.d. play is the mean of")

@@ -37,7 +37,7 @@ _HYPOTHESES = {
     "continuity": r"**Continuity.** Each payoff $f_i$ is continuous.",
     "potential": r"**A potential.** Some $\Phi$ has $\partial \Phi / \partial u_i = f_i - f_0$ for all $i$.",
     "memory": r"**Long memory.** Play $n$ has weight $\Delta_n$, and the total $S_n$ has $S_n \to \infty$ "
-    r"and $\Delta_n / S_n \to 0$.",
+    r"and $\Delta_n / S_n \to 0.$",
 }
 _BADGES = {True: ("✓ Holds", "holds"), False: ("✗ Fails", "fails"), None: ("? Undecided", "undecided")}
 _VERDICTS = {
