@@ -74,8 +74,10 @@
     });
   }
 
-  // Open an address of this dashboard without loading it afresh.
-  commons.go = (url, { keepDraft = false, saved = null } = {}) => {
+  // Open an address of this dashboard without loading it afresh. A presentation goes on there.
+  commons.go = (to, { keepDraft = false, saved = null } = {}) => {
+    const url = new URL(to, location.href);
+    if (state.options.present) url.searchParams.set("present", state.options.present);
     commons.writeAddress();
     history.pushState(keepDraft ? { draft: lastValid } : saved, "", url);
     openAddress(keepDraft);
@@ -87,12 +89,10 @@
     const link = event.target.closest("a[href]");
     if (!link || link.target || link.hasAttribute("download") || link.origin !== location.origin) return;
     const keepDraft = link.dataset.page !== undefined;
-    const presenting = state.options.present ? { present: state.options.present } : {};
-    if (keepDraft) link.href = address(link.dataset.page, { ...Object.fromEntries(new URLSearchParams(link.search)), ...presenting });
+    if (keepDraft) link.href = address(link.dataset.page, link.search);
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     commons.go(link.href, { keepDraft });
-    if (keepDraft && link.closest("nav")) link.search = "";
   });
 
   window.dash_clientside = Object.assign(window.dash_clientside ?? {}, {
@@ -110,8 +110,8 @@
           state.revisions.draft = opened.revision;
           lastValid = opened.draft;
           fragment = opened.fragment;
-          commons.problems.clear();
         }
+        if (opened.draft || !opened.controls) commons.problems.clear();
         leaveAddress = Boolean(opened.notice); // a damaged link stays in view, to be mended
         commons.notify(opened.notice);
         document.title = `${opened.title} · Bandit Commons`;
@@ -126,12 +126,12 @@
       },
 
       acted(draft) {
+        commons.endAction();
         commons.beginEdit();
         commons.notify(null);
         document.getElementById("share-dialog").close();
         state.draft = structuredClone(draft);
         commons.publish("draft");
-        commons.restoreFocus();
       },
 
       uploaded(contents) {

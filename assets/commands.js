@@ -3,7 +3,9 @@
   const commons = (window.commons ??= {});
   const byId = (id) => document.getElementById(id);
   const commands = (commons.commands ??= {});
-  let beginning = { url: location.href, saved: history.state };
+  let beginning = null; // where Reset leads
+  const begin = () => (beginning = { url: location.href, saved: history.state });
+  document.addEventListener("commons:open", begin);
 
   // Storage is refused in some embedded frames; the theme then lasts for the visit.
   function remembered(theme) {
@@ -27,13 +29,24 @@
     setTimeout(() => (button.firstChild.nodeValue = label), 1500);
   };
 
+  // The link for a class: their phones should not be presenting.
+  function sharedAddress() {
+    const address = new URL(location.href);
+    address.searchParams.delete("present");
+    return address.href;
+  }
+
+  const ALL_SLIDERS = "game.params"; // whichever game comes next
   const presentable = () => [...document.querySelectorAll("aside [data-presentable]")];
   const keyOf = (control) => control.dataset.field?.replace(/^game\.params\.(.*)\.value$/, "$1") ?? "family";
 
   commons.applyPresentation = () => {
     const chosen = commons.state.options.present?.split(",");
     document.body.classList.toggle("presenting", Boolean(chosen));
-    for (const control of presentable()) control.toggleAttribute("data-chosen", Boolean(chosen?.includes(keyOf(control))));
+    for (const control of presentable()) {
+      const asOneOfAll = chosen?.includes(ALL_SLIDERS) && control.closest("#sliders");
+      control.toggleAttribute("data-chosen", Boolean(asOneOfAll || chosen?.includes(keyOf(control))));
+    }
   };
   document.addEventListener("commons:edit", commons.applyPresentation);
 
@@ -46,13 +59,11 @@
     },
     share() {
       commons.writeAddress();
-      const address = new URL(location.href);
-      address.searchParams.delete("present"); // the code is for the class's phones
-      commons.set("share-address", { address: address.href, revision: commons.nextRevision() });
+      commons.set("share-address", { address: sharedAddress(), revision: commons.nextRevision() });
       byId("share-dialog").showModal();
     },
     close: (button) => button.closest("dialog").close(),
-    "copy-link": (button) => commons.copy(location.href, button),
+    "copy-link": (button) => commons.copy(sharedAddress(), button),
     "copy-python": (button) => commons.copy(byId("python-snippet").textContent, button),
     present() {
       const offered = getComputedStyle(byId("controls")).display === "none" ? [] : presentable();
@@ -65,11 +76,14 @@
       byId("present-dialog").showModal();
     },
     "start-presenting"() {
-      const chosen = [...document.querySelectorAll("#present-choices :checked")].map((box) => box.value);
+      let chosen = [...document.querySelectorAll("#present-choices :checked")].map((box) => box.value);
+      const sliders = [...document.querySelectorAll("#sliders [data-presentable]")].map(keyOf);
+      const leavesOneOut = [...document.querySelectorAll("#present-choices input:not(:checked)")].some((box) => sliders.includes(box.value));
+      if (!leavesOneOut) chosen = [ALL_SLIDERS, ...chosen.filter((key) => !sliders.includes(key))];
       byId("present-dialog").close();
       commons.beginEdit();
       commons.setOptions({ present: chosen.join(",") || "-" });
-      beginning = { url: location.href, saved: history.state };
+      begin();
       byId("page").focus();
     },
     exit() {
@@ -96,6 +110,9 @@
     if (button?.dataset.save) saveFigure(button);
     if (target.matches("dialog")) target.close(); // a click on the backdrop
   });
+
+  // Or the list would take the presenter's keys, and R would choose "Rock, paper, scissors".
+  document.addEventListener("change", ({ target }) => target.matches(".presenting #choose-family") && byId("page").focus());
 
   const PLAYBACK_KEYS = { " ": "play", ArrowLeft: "back", ArrowRight: "forward", PageUp: "back", PageDown: "forward" };
   const PRESENTING_KEYS = { r: "reset", q: "share", Escape: "exit" };

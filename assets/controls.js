@@ -7,7 +7,7 @@
   let typing = null;
   const unsent = new Set();
   let awaiting = null;
-  let focusAfter = null;
+  let acting = null; // the action that awaits its reply
 
   // While a slider moves, one request is under way at a time, and the next carries the latest value.
   function pace(send) {
@@ -63,32 +63,51 @@
     if (path) write(JSON.parse(path), value);
     else commons.state.options[option] = value;
     mirror(field, target);
+    if (path && acting) commons.act(acting); // or its reply would bring back the draft without this edit
     clearTimeout(typing?.timer);
     typing = { send: path ? sendDraft : sendOptions };
     if (target.type === "text") typing.timer = setTimeout(flush, TYPING_PAUSE);
     else flush();
   });
 
-  commons.act = (call, focus = document.activeElement) => {
+  commons.act = (call) => {
     flush();
-    focusAfter = { id: focus?.id, section: focus?.closest("details, .strategies") };
-    commons.set("action", { call, draft: commons.state.draft, revision: commons.nextRevision() });
+    acting = call[0] === "refresh_sliders" ? null : call;
+    commons.set("action", { call, draft: structuredClone(commons.state.draft), revision: commons.nextRevision() });
   };
+  commons.endAction = () => (acting = null);
+  document.addEventListener("commons:open", commons.endAction);
 
-  // An action replaces the controls, so the keyboard's place is found again by id.
-  commons.restoreFocus = () =>
-    setTimeout(() => {
-      if (document.activeElement !== document.body || !focusAfter) return;
-      const place = document.getElementById(focusAfter.id) ?? focusAfter.section?.querySelector("summary, select");
-      place?.focus({ preventScroll: true });
-    }, 50);
+  // An action replaces the controls, so the keyboard's place is found again by id, before the next key arrives.
+  let focused = null;
+  document.addEventListener("focusin", ({ target }) => {
+    const section = target.closest("aside :is(details, .strategies, #sliders)");
+    focused = section && { control: target, section };
+  });
+  document.addEventListener("pointerdown", () => (focused = null));
+  new MutationObserver(() => {
+    if (!focused || focused.control.isConnected || document.activeElement !== document.body) return;
+    const { control, section } = focused;
+    const place = document.getElementById(control.id) ?? section.querySelector("summary") ?? document.getElementById("add-strategy");
+    place?.focus({ preventScroll: true });
+    if (place?.type === "text") place.setSelectionRange(control.selectionStart, control.selectionEnd);
+  }).observe(document.body, { childList: true, subtree: true });
+
+  // On a closed list an arrow key would choose, and so act on, every entry that it passes.
+  document.addEventListener("keydown", (event) => {
+    if (!event.key?.startsWith("Arrow") || !event.target.matches("select[data-action]") || !event.target.showPicker) return;
+    event.target.showPicker();
+    event.preventDefault();
+  });
 
   document.addEventListener("change", ({ target }) => {
-    if (target.id === "choose-family" && !target.value) return void (document.getElementById("edit-game").open = true);
+    if (target.id === "choose-family" && !target.value) {
+      return Object.assign(document.getElementById("edit-game"), { open: true }).scrollIntoView({ block: "nearest" });
+    }
     if (target.dataset.action) return commons.act([...JSON.parse(target.dataset.action), target.value]);
     editing = null;
     flush();
-    if (target.closest(".slider-ends")) commons.act(["refresh_sliders"]);
+    if (target.closest(".slider-ends")) commons.act(acting ?? ["refresh_sliders"]);
   });
 
   document.addEventListener("click", ({ target }) => {

@@ -179,9 +179,8 @@
 
   function start(mode, { family, toShare = false } = {}) {
     commons.writeAddress();
-    const present = !toShare && commons.state.options.present;
     handsOut = toShare;
-    const query = new URLSearchParams({ [mode]: byId("play-pulls").value.trim(), ...(present && { present }) });
+    const query = new URLSearchParams({ [mode]: byId("play-pulls").value.trim() });
     startsFresh = true;
     commons.go(`${location.pathname}?${query}${family ? `#${family}` : location.hash}`, { keepDraft: !family });
   }

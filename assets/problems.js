@@ -33,6 +33,8 @@
   }
 
   function show({ field, cause, symbol, isEdit }) {
+    commons.endAction();
+    document.querySelector("dialog[open]")?.close(); // it would cover the message
     const known = shown?.field === field && shown.cause === cause && shown.message?.isConnected;
     if (known) return void (shown.expired = false);
     const wasStale = document.body.matches(".out-of-date");
@@ -41,13 +43,12 @@
     const control = controlFor(field);
     const inView = control && (!control.closest("aside") || document.body.matches(".with-controls:not(.presenting)"));
     document.body.classList.toggle("out-of-date", isEdit || wasStale);
-    document.querySelector("dialog[open]")?.close(); // it would cover the message
     if (!inView) return commons.notify(field ? `${field}: ${cause}` : cause);
 
     shown.message = commons.element("div", { id: "problem-message", className: "problem", role: "alert" }, cause);
     if (symbol && /^(game|strategies\.\d+\.scores)\./.test(field)) {
-      const offer = commons.element("button", {}, `Make ${symbol} a slider`);
-      offer.onclick = () => commons.act(["add_param", symbol], shown.box);
+      const offer = commons.element("button", {}, `Make “${symbol}” a slider`);
+      offer.onclick = () => (shown.box.focus(), commons.act(["add_param", symbol]));
       shown.message.append(offer);
     }
     (control.closest(".row") ?? control).after(shown.message);

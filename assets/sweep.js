@@ -91,9 +91,7 @@
     },
     picked({ refused, fragment, draft }) {
       if (refused) return commons.notify(refused);
-      const { present } = commons.state.options;
-      const query = present ? `?${new URLSearchParams({ present })}` : "";
-      commons.go(`./${query}#${fragment ?? ""}`, { saved: draft ? { draft } : null });
+      commons.go(`./#${fragment ?? ""}`, { saved: draft ? { draft } : null });
     },
   });
 })();

@@ -2,12 +2,6 @@
 (() => {
   const commons = (window.commons ??= {});
 
-  function loadCase(link) {
-    const { present } = commons.state.options;
-    link.search = new URLSearchParams(present ? { present } : {});
-    document.querySelector(".hypotheses").scrollIntoView();
-  }
-
   function choosePreset({ dataset: { a, b } }) {
     for (const [name, value] of Object.entries({ a, b })) {
       window.dash_clientside.set_props(document.querySelector(`[data-option="${name}"] input`).id, { value });
@@ -17,7 +11,7 @@
   }
 
   function clicked({ target }) {
-    if (target.matches(".theorem [data-case]")) loadCase(target);
+    if (target.matches(".theorem [data-case]")) document.querySelector(".hypotheses").scrollIntoView();
     if (target.matches("#theorem-presets button")) choosePreset(target);
   }
   document.addEventListener("click", clicked, true); // before the shell follows the link

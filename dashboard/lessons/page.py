@@ -16,7 +16,7 @@ def layout(_: Scenario, options: Options) -> html.Div:
     place = place_of(options)
     if place is None:
         return screens.contents()
-    return screens.ending(place, options) if place.ended else screens.frame(place)
+    return screens.ending(place) if place.ended else screens.frame(place)
 
 
 @callback(
@@ -48,7 +48,7 @@ def draw(data: Any) -> dict[str, Any]:
         "stage": place.stage,
         "look": screens.step_class(place),
         "choices": screens.choices(place, facts if place.typed is None else Facts(step)),
-        "outcome": screens.outcome(place, facts, options),
+        "outcome": screens.outcome(place, facts),
     }
     if place.stage == "predict":
         return parts | {"watch": [], "scene": figures.rules(step, facts), "history": figures.Picture()}

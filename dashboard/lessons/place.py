@@ -47,6 +47,6 @@ def place_of(options: Options) -> Place | None:
 
 
 def link_to(lesson: str | None = None, step: int | str = 1) -> dict[str, Any]:
-    """The attributes of a link to a step, or to the list. It keeps presentation mode."""
+    """The attributes of a link to a step, or to the list."""
     query = "?" + urlencode({"lesson": lesson, "step": step}) if lesson else ""
     return attributes(href=f"./lessons{query}", data_page="lessons")

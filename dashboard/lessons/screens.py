@@ -14,7 +14,6 @@ from dashboard.lessons.facts import Facts
 from dashboard.lessons.model import lessons
 from dashboard.lessons.place import END, Place, link_to
 from dashboard.lessons.placeholders import pieces
-from dashboard.shell.page import Options
 from dashboard.widgets import attributes
 
 _TAGS: dict[str, Any] = {"words": str, "term": html.Strong, "number": html.B}
@@ -151,7 +150,7 @@ def choices(place: Place, asked: Facts) -> list[html.Button]:
     return buttons
 
 
-def outcome(place: Place, facts: Facts, options: Options) -> list[Any]:
+def outcome(place: Place, facts: Facts) -> list[Any]:
     """The way on, and at the last stage the explanation before it."""
     step = place.step
     if place.stage == "predict":
@@ -172,7 +171,7 @@ def outcome(place: Place, facts: Facts, options: Options) -> list[Any]:
     onward = link_to(place.name, END if last else place.number + 1)
     buttons = [
         html.A("Finish" if last else "Next step", className="button primary onward", **onward),
-        _explore(facts, options, "button"),
+        _explore(facts, "button"),
     ]
     return [
         html.P(verdict, id="lessons-verdict", className="prose", **_FOCUS),
@@ -182,17 +181,17 @@ def outcome(place: Place, facts: Facts, options: Options) -> list[Any]:
     ]
 
 
-def _explore(facts: Facts, options: Options, kind: str) -> html.A:
-    address = f"./{'?present=-' * ('present' in options)}#{link.to_fragment(facts.scenario)}"
+def _explore(facts: Facts, kind: str) -> html.A:
+    address = f"./#{link.to_fragment(facts.scenario)}"
     return html.A("Open in Explore", href=address, id="lessons-explore", className=kind)
 
 
-def ending(place: Place, options: Options) -> html.Div:
+def ending(place: Place) -> html.Div:
     names, facts = list(lessons()), Facts(place.step)
     following = dict(pairwise(names)).get(place.name)
     onward = f"Next: {lessons()[following].title}" if following else "All lessons"
     buttons = [
-        _explore(facts, options, "button primary"),
+        _explore(facts, "button primary"),
         html.A(onward, className="button onward", **link_to(following)),
     ]
     words = [

@@ -19,11 +19,14 @@ def change_kind(draft: Draft, kind: str) -> None:
         return
     keeps_arms = "continuum" not in (kind, old["kind"])
     count = arms.count(old) if keeps_arms else 3
-    game = _starter(kind, count)
+    same = {}
     with suppress(InputError):  # a draft with an error has no payoffs to carry over
         if keeps_arms and count <= _MOST_ARMS_KEPT:
-            game |= _same_payoffs(build_game(scenario_of(draft).game), kind)
-    draft["game"] = game | {"kind": kind, "params": old["params"]}
+            same = _same_payoffs(build_game(scenario_of(draft).game), kind)
+    # Sliders stay only with formulas that may use them.
+    has_scores = keeps_arms and any("scores" in strategy for strategy in draft["strategies"])
+    params = old["params"] if "payoffs" in same or has_scores else {}
+    draft["game"] = _starter(kind, count) | same | {"kind": kind, "params": params}
     if keeps_arms:
         draft["game"]["arms"] = arms.names(old)
     else:

@@ -103,7 +103,7 @@ def _share_dialog() -> html.Dialog:
 
 
 def _present_dialog() -> html.Dialog:
-    keys = "Space plays and pauses, ← and → step, R resets, Q shows the QR code, and Esc exits."
+    keys = "Space, ← and → move through a run or a lesson. R resets, Q shows the QR code, and Esc exits."
     return _dialog(
         "present-dialog",
         "Present",

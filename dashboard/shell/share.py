@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 import segno
 from dash import Input, Output, State, callback, html
 
-from core.scenario import Scenario, files, link
-from dashboard.shell.draft import Draft, scenario_of
+from core.scenario import Scenario, catalogue, files, link
+from dashboard.shell.draft import Draft, family_of, scenario_of
 from dashboard.shell.uploads import offer
 
 _QR_LENGTH = 1_800  # a denser code cannot be read from across a room
@@ -34,7 +34,10 @@ for strategy in result.strategies:
 def _qr_code(address: str, scenario: Scenario) -> list[Any]:
     if link.to_fragment(scenario) is None:
         return [html.P("This scenario is too large for a link. Download it, and share the file.")]
-    if len(address) > _QR_LENGTH:
+    family = family_of(scenario)
+    if "#" in address and family and scenario == catalogue.family(family):
+        address = f"{address.partition('#')[0]}#{family}"  # a far coarser code, for the back row
+    if len(address.encode()) > _QR_LENGTH:
         return [html.P("This link is too long for a QR code. Copy it, or share the scenario as a file.")]
     picture = segno.make_qr(address, error="l").svg_data_uri(light="white", border=3, omitsize=True)
     parts: list[Any] = [html.Img(src=picture, alt="QR code of this page's link")]
@@ -55,7 +58,7 @@ def _qr_code(address: str, scenario: Scenario) -> list[Any]:
 )
 def fill_dialog(request: dict[str, Any], draft: Draft) -> tuple[list[Any], str]:
     scenario = scenario_of(draft)
-    return _qr_code(request["address"], scenario), python_snippet(scenario)
+    return _qr_code(str(request["address"]), scenario), python_snippet(scenario)
 
 
 @callback(Input("download-scenario", "n_clicks"), State("draft", "data"), prevent_initial_call=True)

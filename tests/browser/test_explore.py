@@ -4,6 +4,7 @@ import subprocess
 import sys
 
 import pytest
+import segno
 from dash.testing.wait import until
 from selenium.webdriver import ActionChains, Keys
 
@@ -88,6 +89,7 @@ def test_a_typed_game_gives_the_numbers_of_its_downloaded_file(visitor):
 
 def test_the_address_restores_the_scenario_and_a_drag_is_one_step_back(visitor):
     visitor.open()
+    visitor.driver.execute_cdp_cmd("Page.resetNavigationHistory", {})  # a browser keeps only 50 entries
     entries = visitor.js("return history.length")
     drag = ActionChains(visitor.driver).click_and_hold(visitor.box("game.params.a.value", "range"))
     for _ in range(6):
@@ -161,7 +163,7 @@ def test_a_file_is_uploaded_and_its_text_stays_text(visitor, tmp_path):
 
     visitor.driver.get(visitor.download("#download-report").as_uri())
     assert len(visitor.find_elements(".js-plotly-plot")) == 2 and visitor.text("h1") == MARKUP
-    assert not visitor.find_elements("a[href*='//example'], svg a")
+    assert not visitor.find_elements("a[href^=http], svg a")
     assert core.loads(visitor.text("#scenario")) == core.load(scenario)
 
 
@@ -293,3 +295,78 @@ def test_of_many_arms_those_in_use_are_drawn(visitor):
     # The marginal payoffs i - 16·xᵢ are level across the six best arms.
     assert best["y"] == pytest.approx([(i - 96.5 + 16 / 6) / 16 for i in range(94, 100)])
     assert "not shown: 94" in visitor.text("#landscape-caption")
+
+
+def test_what_is_typed_while_an_action_is_under_way_is_kept(visitor):
+    visitor.open()
+    visitor.click("#edit-game summary")
+    visitor.js(
+        """const send = window.fetch;
+        window.fetch = async (url, request) => {
+            const reply = await send(url, request);
+            if (request?.body?.includes('acted.data')) await new Promise((resume) => setTimeout(resume, 400));
+            return reply;
+        }"""
+    )
+    visitor.find_element("[data-action*=add_arm]").click()
+    visitor.box("game.payoffs.0").send_keys(Keys.HOME, "2")
+    visitor.box("game.payoffs.2")
+    ActionChains(visitor.driver).send_keys("+").perform()  # the caret is where it was
+    visitor.settle()
+    assert shown_scenario(visitor).game.payoffs == ("2+a*x1", "b*(1 - x1)", "1 - x2")
+
+
+def test_an_arrow_key_opens_a_list_and_adds_nothing(visitor):
+    visitor.open()
+    visitor.find_element("#add-strategy").send_keys(Keys.DOWN)
+    visitor.settle()
+    assert shown_scenario(visitor) == LINEAR
+
+
+def test_another_kind_of_game_keeps_only_sliders_that_do_something(visitor):
+    visitor.open("", "stag-hunt")
+    visitor.click("#edit-game summary")
+    visitor.choose("#change-kind", "formula")
+    assert list(shown_scenario(visitor).game.params) == ["s", "h"]
+    visitor.choose("#change-kind", "continuum")  # where s is the place
+    assert not visitor.find_elements("#problem-message, #sliders input")
+
+
+def test_a_bad_entry_is_not_shared_and_does_not_dim_the_lessons(visitor):
+    visitor.open()
+    visitor.type("game.params.a.value", "(")
+    visitor.click("#command-share")
+    assert not visitor.find_elements("dialog[open]") and visitor.text("#problem-message")
+    visitor.click("nav [data-page=lessons]")
+    assert not visitor.find_elements(".out-of-date")
+    visitor.click("nav [data-page='']")
+    assert visitor.text("#problem-message") and visitor.find_elements(".out-of-date")
+
+
+def test_a_presentation_follows_links_and_reset_stays_on_the_page(visitor):
+    visitor.open("lessons")
+    visitor.click("#command-present")
+    visitor.click("#command-start-presenting")
+    visitor.click("main a[href*=mystery]")
+    assert visitor.find_elements(".presenting") and not visitor.find_element("#sliders").is_displayed()
+    visitor.click("nav [data-page='']")
+    visitor.type("game.params.t.value", "2")
+    visitor.click("#command-reset")
+    assert visitor.text("#sentence") and shown_scenario(visitor) == core.load("harvard")
+
+
+def test_the_qr_code_of_an_unchanged_family_holds_only_its_name(visitor):
+    visitor.open("", "braess", present="-")
+    visitor.click("#command-share")
+    short = segno.make_qr(f"{visitor.site}#braess", error="l")
+    assert visitor.wait_for_element("#qr-code img").get_attribute("src") == short.svg_data_uri(
+        light="white", border=3, omitsize=True
+    )
+
+
+def test_a_presenter_who_changes_family_gets_its_sliders_and_keeps_the_keys(visitor):
+    visitor.open("", present="family,game.params")
+    visitor.choose("#choose-family", "pigou")
+    assert visitor.box("game.params.p.value", "range").is_displayed()
+    ActionChains(visitor.driver).send_keys(Keys.RIGHT).perform()
+    assert visitor.text("#playback-step") == "n = 1"

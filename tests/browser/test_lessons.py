@@ -138,8 +138,8 @@ def test_a_presenter_needs_only_a_clicker(visitor):
     assert visitor.text("#lessons-verdict") == "Your prediction held."
     press(visitor, Keys.ARROW_RIGHT)
     assert visitor.text('[aria-current="step"]') == "2"
-    press(visitor, "r")
-    assert (visitor.text('[aria-current="step"]'), stage(visitor)) == ("1", "predict")
+    press(visitor, "a", "r")
+    assert (visitor.text('[aria-current="step"]'), stage(visitor)) == ("2", "predict")
 
 
 def test_the_list_leads_to_the_mystery_game_and_its_results(visitor):

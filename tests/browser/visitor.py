@@ -136,8 +136,8 @@ class Visitor(Browser):
         """The traces of a graph as Plotly has decoded them."""
         return self.js(
             """const list = (v) => (v && typeof v === 'object' && v.length ? Array.from(v, list) : v);
-            return document.querySelector(`#${arguments[0]} .js-plotly-plot`)._fullData
-                .map((t) => ({name: t.name, type: t.type, yaxis: t.yaxis, x: list(t.x), y: list(t.y), z: list(t.z)}))""",
+            return document.querySelector(`#${arguments[0]} .js-plotly-plot`)._fullData.map(
+              ({name, type, yaxis, x, y, z}) => ({name, type, yaxis, x: list(x), y: list(y), z: list(z)}))""",
             graph,
         )
 
