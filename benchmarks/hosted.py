@@ -64,7 +64,7 @@ def hosting(root: Path = ROOT, **settings: str):
         port = probe.getsockname()[1]
     command = "exec " + (ROOT / "Procfile").read_text().removeprefix("web:").strip()
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = os.environ | {"PORT": str(port), "HOST": "127.0.0.1", "PATH": path} | settings
+    environment = os.environ | {"PORT": str(port), "BIND_HOST": "127.0.0.1", "PATH": path} | settings
     environment["GUNICORN_CMD_ARGS"] = "--log-level warning"
     with subprocess.Popen(command, shell=True, cwd=root, env=environment) as process:
         try:

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.analysis import analyze as analyze
+    from core.api import analyze as analyze
     from core.api import load as load
     from core.api import loads as loads
     from core.api import simulate as simulate
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "core.errors",
     "Scenario": "core.scenario",
-    "analyze": "core.analysis",
+    "analyze": "core.api",
     "load": "core.api",
     "loads": "core.api",
     "replay": "core.choices",

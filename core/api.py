@@ -6,16 +6,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from core import engine
-from core.analysis import analyze
+from core import analysis, engine
 from core.errors import InputError, nearest, quoted
 from core.game import build_game
 from core.result import Result
 from core.scenario import Scenario, catalogue, files, link
 
+Source = Scenario | str | PathLike[str] | Mapping[str, Any]
 
-def load(source: str | PathLike[str] | Mapping[str, Any]) -> Scenario:
+
+def load(source: Source) -> Scenario:
     """The scenario in a TOML file, a catalogue name, a share link, or a dictionary with a file's keys."""
+    if isinstance(source, Scenario):
+        return _playable(source)
     if isinstance(source, Mapping):
         return _playable(Scenario.from_data(source))
     if isinstance(source, str) and link.is_fragment(fragment := source.partition("#")[2]):
@@ -39,6 +42,12 @@ def _playable(scenario: Scenario) -> Scenario:
     return scenario
 
 
-def simulate(scenario: Scenario) -> Result:
+def analyze(scenario: Source, prove: bool = True) -> analysis.Analysis:
+    """Q*, its maximisers, the equilibria and the theorem's hypotheses. Without `prove`, only a search."""
+    return analysis.analyze(load(scenario), prove)
+
+
+def simulate(scenario: Source) -> Result:
     """Play every strategy of the scenario, and measure each against Q*."""
-    return engine.simulate(scenario, analyze(scenario))
+    scenario = load(scenario)
+    return engine.simulate(scenario, analysis.analyze(scenario))

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 
 from core.analysis.report import Analysis
 from core.game import Game
-from core.game.model import sample_points
 from core.result import Result, StrategyResult
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -17,8 +16,8 @@ _LISTED = 8  # the most maximisers or equilibria that are written out
 
 def payoff_unit(game: Game) -> float:
     """How widely the payoffs range, which says how many digits matter."""
-    values = game.payoffs(sample_points(len(game.arms))) if game.matrix is None else game.matrix
-    return float(np.ptp(values)) or game.scale or 1.0
+    best = float(np.abs(game.sampled.max(axis=1)).max())  # a prohibitive cost must not set the digits
+    return min(float(np.ptp(game.sampled)) or game.scale, 10 * best or math.inf) or 1.0
 
 
 def amount(value: float, unit: float = 0.0, digits: int = 4) -> str:
@@ -145,8 +144,8 @@ def findings(analysis: Analysis, game: Game) -> list[tuple[str, list[str]]]:
     equilibria += _list_notes(
         analysis.equilibria, analysis.equilibria_continuum, analysis.equilibria_complete
     )
-    if analysis.worst_equilibrium_cost is not None:
-        equilibria.append(f"The worst found is {amount(analysis.worst_equilibrium_cost, unit)} below Q*.")
+    if (cost := analysis.worst_equilibrium_cost or 0) > 1e-9 * unit:
+        equilibria.append(f"The worst found is {amount(cost, unit)} below Q*.")
     return [
         ("Q*", [q_star_status(analysis, unit), *grid_effect(analysis, game)]),
         ("Best mix", maximizers),

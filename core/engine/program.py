@@ -21,10 +21,11 @@ def operation_cost(operation: str) -> float:
     return _COSTS.get(operation, 1)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Program:
     layout: Layout
     tape: Integers  # (instructions, 5)
+    spent: float = 0.0  # the cost of the steps that it has run, in any scenario
 
     @cached_property
     def arrays(self) -> tuple[Integers, Integers]:

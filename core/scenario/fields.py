@@ -46,8 +46,8 @@ def read_number(value: Any) -> float:
         result = constant(value) if isinstance(value, str) else float(value)
     except OverflowError:
         raise InputError("", "This number is too large.") from None
-    except InputError as error:
-        raise InputError("", f"{quoted(value)} is not a number. {error.cause}") from None
+    except InputError:
+        raise InputError("", f"{quoted(value)} is not a number. Write it like 0.5, 1e4 or 1/3.") from None
     if not math.isfinite(result):
         raise InputError("", f"{quoted(value)} is not a finite number.")
     return result

@@ -25,8 +25,9 @@ app.command()(replay.replay)
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # Windows pipes have no β
+    is_bare = len(sys.argv) == 1 or sys.argv[1].startswith(("--host", "--port", "--no-browser"))
     try:
-        app(sys.argv[1:] or ["serve"], prog_name="bandit-commons")
+        app(["serve"] * is_bare + sys.argv[1:], prog_name="bandit-commons")
     except InputError as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2)

@@ -7,7 +7,7 @@ from core import limits
 from core.errors import InputError, quoted
 from core.formula.names import can_name_param
 from core.scenario import Scenario, catalogue
-from core.scenario.fields import Model, read_number
+from core.scenario.fields import Model, read_list, read_number
 from core.scenario.kinds import MEMORIES, STRATEGIES
 from core.scenario.model import free_id
 from dashboard.figures import triangle
@@ -77,7 +77,9 @@ def add_link(draft: Draft) -> None:
 
 
 def remove_link(draft: Draft, name: str) -> None:
-    del draft["game"]["links"][name]
+    game = draft["game"]
+    del game["links"][name]
+    game["routes"] = [[link for link in read_list(route) if link != name] for route in game["routes"]]
 
 
 def start_at(draft: Draft, x: float, y: float) -> None:

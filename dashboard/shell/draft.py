@@ -85,11 +85,12 @@ def _is_slow_to_study(game: AnyGame) -> bool:
 
 
 def _without_outdated_text(scenario: Scenario, origin: Any) -> Scenario:
-    """A family's title and description stop being true once its formulas are edited."""
-    if origin not in catalogue.names() or family_of(scenario) == origin:
+    """A family's texts stop being true once its formulas are edited, and its description with its memory."""
+    if origin not in catalogue.names():
         return scenario
-    family = catalogue.family(origin)
-    stale = [key for key in ("title", "description") if getattr(scenario, key) == getattr(family, key)]
+    family, edited = catalogue.family(origin), family_of(scenario) != origin
+    outdated = {"title": edited, "description": edited or scenario.memory != family.memory}
+    stale = [key for key in outdated if outdated[key] and getattr(scenario, key) == getattr(family, key)]
     return scenario.model_copy(update=dict.fromkeys(stale, ""))
 
 

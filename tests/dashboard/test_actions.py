@@ -76,6 +76,7 @@ def test_a_strategy_keeps_its_random_stream_when_another_is_removed():
 def test_a_familys_text_goes_when_its_formulas_change_but_a_users_own_stays():
     assert edited("linear", ["add_strategy", "ucb"]).description
     assert not edited("linear", ["add_arm"]).description
+    assert not edited("harvard", ["choose_memory", "full"]).description
     assert edited(core.load("linear").to_data() | {"title": "Mine"}, ["add_arm"]).title == "Mine"
 
 
@@ -112,3 +113,7 @@ def test_a_slider_always_has_room_to_move(param):
 def test_a_share_cannot_become_a_slider():
     with pytest.raises(InputError):
         edited("linear", ["add_param", "x5"])
+
+
+def test_removing_a_link_takes_it_out_of_its_routes():
+    assert edited("braess", ["remove_link", "shortcut"]).game.routes[2] == ("narrow 1", "narrow 2")

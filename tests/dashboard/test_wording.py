@@ -62,3 +62,8 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
 def test_text_in_a_csv_stays_text_and_numbers_stay_numbers():
     text = tables.to_csv(["@a"], [["=1+1", " -x", "a;=b", "fine", -0.1, float("nan")]])
     assert list(csv.reader(io.StringIO(text))) == [["'@a"], ["'=1+1", "' -x", "a;'=b", "fine", "-0.1", ""]]
+
+
+def test_a_prohibitive_cost_does_not_round_the_results_away():
+    closed = core.load({"game": {"kind": "formula", "payoffs": ["x1", "3x0", "-1e15"]}})
+    assert "earns 0.751 a step, 25% below Q* = 1." in sentence(closed)
