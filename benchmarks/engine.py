@@ -108,7 +108,6 @@ def race(name: str, jaxes: Sequence[ProcessPoolExecutor]) -> list[str]:
     target, scenario = RACES[name]
     run = partial(simulate, scenario, analysis := analyze(scenario, prove=False))
     first, _ = timed(run)
-    timed(run, 3)  # a short run earns its own loop by being repeated
     compiled.wait()
     warm, result = timed(run, 4)
     theirs = []

@@ -74,11 +74,9 @@ class Batch:
             return []
         self.records: Floats = buffers.records[..., : self.lanes]
         self.extremes: Floats = buffers.extremes[..., : self.tracked]
-        known_cost = max(self.step_cost * self.course.steps, self.program.spent)
-        self.program.spent += self.step_cost * (int(marks[-1]) - self.step)
         self.step = int(marks[-1])
 
-        if is_worth_compiling(self.program, known_cost):
+        if is_worth_compiling(self.program, self.step_cost * self.course.steps):
             loop = self._compiled.fastest(self.width, self.layout, self.program.tape)
         else:
             loop = self._compiled.general(self.width)

@@ -8,7 +8,6 @@ from core.engine.program import Program, operation_cost
 from core.formula.tree import in_order
 
 MOST_NARROW_LANES = 3  # up to this many lanes run one at a time
-_COMPILING = 8e7  # what compiling a loop costs
 PACK = 32  # lanes; fixed, so that costs are the same on every machine
 
 
@@ -32,7 +31,7 @@ def setup_cost(program: Program, lanes: int) -> float:
 
 
 def is_worth_compiling(program: Program, cost: float) -> bool:
-    """Whether runs that `cost` this much in all deserve a loop of their own. A large one takes too long."""
+    """Whether a run of this `cost` should get a loop of its own. A large program would take too long."""
     layout = program.layout
     is_small = layout.arms <= FEW_ARMS and not layout.line and program.tape_cost + layout.prelude <= 250
-    return is_small and cost >= _COMPILING
+    return is_small and cost >= 3e7

@@ -21,11 +21,10 @@ def operation_cost(operation: str) -> float:
     return _COSTS.get(operation, 1)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Program:
     layout: Layout
     tape: Integers  # (instructions, 5)
-    spent: float = 0.0  # the cost of the steps that it has run, in any scenario
 
     @cached_property
     def arrays(self) -> tuple[Integers, Integers]:

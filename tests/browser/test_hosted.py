@@ -41,7 +41,7 @@ def visiting(visitor, site):
 def server():
     import resource
 
-    with hosting() as server:
+    with hosting(WEB_CONCURRENCY="2") as server:
         until(lambda: len(server.workers()) == 2, 30)
         for process in (server.process, *server.workers()):
             process.rlimit(resource.RLIMIT_DATA, (2**30, 2**30))
