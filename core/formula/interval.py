@@ -65,7 +65,7 @@ def _wave(function: np.ufunc, crest: float) -> Callable[[np.ndarray], np.ndarray
 
 def _xlogx(a: np.ndarray) -> np.ndarray:
     a = np.maximum(a, 0)
-    return _hull(OPERATIONS["xlogx"](np.array([a[0], a[1], np.clip(1 / np.e, a[0], a[1])])))
+    return _hull(OPERATIONS["xlogx"](np.array([a[0], a[1], np.clip(np.exp(-1), a[0], a[1])])))
 
 
 def _select(condition: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
