@@ -76,11 +76,8 @@ def line(x: ArrayLike, y: ArrayLike, pen: Pen, name: str = "", width: float = 2.
     """A curve. With a `name`, which is escaped here, it answers the pointer and joins an exported legend."""
     labelled = {"name": plain(name), "hovertemplate": "%{y:.5~g}"} if name else {"hoverinfo": "skip"}
     style = {"color": pen.color, "dash": pen.dash, "width": width}
-    return (
-        {"x": typed(x), "y": typed(y), "mode": "lines", "line": style, "showlegend": bool(name)}
-        | labelled
-        | extra
-    )
+    drawn = {"x": typed(x), "y": typed(y), "mode": "lines" if np.size(x) > 1 else "markers", "line": style}
+    return drawn | {"showlegend": bool(name)} | labelled | extra
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, pen: Pen, **extra: Any) -> Trace:

@@ -152,12 +152,13 @@ def reveal(sitting: Sitting, mystery: bool) -> list[Any]:
         html.Li([html.B(letter, style={"--arm": _color(letter)}), f" was {game.arms[arm]}, arm {arm}"])
         for letter, arm in zip(LETTERS, sitting.order, strict=False)
     ]
+    numbers = ", ".join(f"{name} = {wording.amount(value)}" for name, value in game.params.items())
     about = [
         html.H2(("The game was: " * mystery + scenario.title) if scenario.title else "The game"),
         html.Ul(arms, id="play-key"),
         html.P(scenario.description),
         html.Div(
-            widgets.maths(typeset(game)),
+            [widgets.maths(typeset(game)), html.P(f"with {numbers}" * bool(numbers), className="hint")],
             className="typeset",
             tabIndex=0,
             role="group",

@@ -189,3 +189,8 @@ def test_the_largest_matrix_is_read_but_a_heap_of_tables_is_not():
     assert core.loads(core.to_toml(largest)) == largest
     with pytest.raises(InputError, match="too many parts"):
         core.loads("".join(f"[{n}.a.a]\n" for n in range(10_001)))
+
+
+def test_a_link_by_a_familys_name_keeps_its_meaning():
+    for name, address in map(str.split, (STORED / "families.txt").read_text().splitlines()):
+        assert catalogue.family(name).replace(title="", description="") == core.load(address), name
