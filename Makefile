@@ -11,10 +11,10 @@ test: $(VENV)/has-dev
 	@sh .ci/install-browser
 	$(BIN)/pytest $(ARGS)
 
-lint: $(VENV)/has-dev
+lint: $(VENV)/has-dev $(VENV)/stubs
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	MYPYPATH=$(VENV)/stubs $(BIN)/mypy
 
 bench: $(VENV)/has-bench
 	$(BIN)/python -m benchmarks.engine
@@ -38,3 +38,7 @@ $(VENV)/has-app: requirements.txt pyproject.toml
 $(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: $(VENV)/has-app
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[$*]'
 	@touch $@
+
+# mypy does not finish on the type stubs of NumPy 2.6, so every Python checks against those of 2.4.
+$(VENV)/stubs: | $(VENV)/has-app
+	$(BIN)/pip install --quiet --target $@ --no-deps --only-binary :all: --python-version 3.11 'numpy==2.4.*'

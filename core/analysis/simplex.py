@@ -117,7 +117,7 @@ def distinct(points: np.ndarray, radius: float | np.ndarray = 1e-9) -> np.ndarra
     kept: list[int] = []
     left = np.arange(len(points))
     while len(left) and len(kept) <= LISTED:
-        kept.append(left[0])
+        kept.append(int(left[0]))
         left = left[np.abs(points[left] - points[left[0]]).max(axis=1) > radii[left[0]]]
     return np.array(kept, dtype=int)
 

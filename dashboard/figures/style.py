@@ -82,7 +82,7 @@ def line(x: ArrayLike, y: ArrayLike, pen: Pen, name: str = "", width: float = 2.
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, pen: Pen, **extra: Any) -> Trace:
     """The area between two curves, as one outline, which also works on a log axis."""
-    known = np.isfinite(low) & np.isfinite(high)
+    known = np.isfinite(np.array([low, high])).all(axis=0)
     x, low, high = (np.asarray(values)[known] for values in (x, low, high))
     outline = line(np.r_[x, x[::-1]], np.r_[low, high[::-1]], Pen(pen.color), width=0, **extra)
     return outline | {"fill": "toself", "fillcolor": pen.tint(0.17)}

@@ -1,5 +1,7 @@
 """Matrix games whose q is concave. Their equilibria form one convex set, and so do their maximisers."""
 
+from typing import Any
+
 import numpy as np
 
 from core.analysis.affine.supports import bordered
@@ -62,10 +64,10 @@ def _extremes(system: np.ndarray, used: np.ndarray, matrix: np.ndarray) -> list[
 
     ends = np.zeros((2, len(matrix)))
     replies = bordered(matrix[:, used])[:-1]
-    bounds = [(0, None)] * used.sum() + [(None, None)]
+    bounds: Any = [(0, None)] * used.sum() + [(None, None)]  # SciPy's stubs omit this form
     value, side = np.eye(system.shape[1])[-1], np.eye(len(system))[-1]
     for end, sign in zip(ends, (1, -1), strict=True):
-        solution = linprog(sign * value, replies, np.zeros(len(matrix)), system, side, bounds).x
+        solution = linprog(sign * value, replies, np.zeros(len(matrix)), system, side, bounds=bounds).x
         if solution is not None:
             end[used] = solution[:-1]
     return [cleaned(clipped(end)) for end in ends if end.any()]

@@ -96,7 +96,7 @@ def _lemke_howson(matrix: np.ndarray, dropped: int) -> np.ndarray:
         leaving, basis[row] = basis[row], entering
         if leaving % arms == dropped:
             break
-        entering = (leaving + arms) % (2 * arms)
+        entering = int(leaving + arms) % (2 * arms)
     solution = np.zeros(2 * arms)
     solution[basis] = tableau[:, -1]
     return clipped(solution[:arms] + 1e-13)
