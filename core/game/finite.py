@@ -37,7 +37,7 @@ def check_finite(game: Game) -> None:
     """Refuse a payoff that is undefined or unbounded somewhere, naming the place."""
     arms = game.spec.arm_count
     points = sample_points(arms) if game.matrix is None else np.eye(arms)
-    values = game.payoffs(points) if game.matrix is None else game.matrix.T
+    values = game.sampled
     check_entries(values, lambda point, arm: (_field(game, arm), _place(points[point])))
     proved_continuous(game)
 

@@ -18,11 +18,14 @@ _SLOPE_FLOOR = 1e-200  # where the infinite slope of sqrt at 0 is read instead
 evaluator = lru_cache(maxsize=32)(Evaluator)
 
 
+def value_tree(payoffs: tuple[Node, ...]) -> Node:
+    """q = Σ xᵢ·fᵢ, as a formula."""
+    return total(symbol(name) * tree for name, tree in zip(share_names(len(payoffs)), payoffs, strict=True))
+
+
 @lru_cache(maxsize=16)
 def _marginal_trees(payoffs: tuple[Node, ...]) -> tuple[Node, ...]:
-    names = share_names(len(payoffs))
-    value = total(symbol(name) * payoff for name, payoff in zip(names, payoffs, strict=True))
-    return tuple(gradient(value, names, _SLOPE_FLOOR))
+    return tuple(gradient(value_tree(payoffs), share_names(len(payoffs)), _SLOPE_FLOOR))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from core.result import Floats, Integers, with_id
+from core.scenario.games import share_names
 
 if TYPE_CHECKING:
     from core.sweeps.grid import Sweep
@@ -64,7 +65,7 @@ class SweepResult:
 
     @property
     def header(self) -> list[str]:
-        shares = [f"x{arm}" for arm in range(self.sweep.scenario.game.arm_count)]
+        shares = share_names(self.sweep.scenario.game.arm_count)
         return [*self.sweep.paths, "strategy", "q_star", "average", "gap", *shares, "error"]
 
     def rows(self) -> Iterator[list[float | str | None]]:

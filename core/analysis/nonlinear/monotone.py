@@ -10,13 +10,13 @@ from itertools import accumulate
 import numpy as np
 
 from core.analysis.nonlinear.family import Family, Field
-from core.analysis.nonlinear.proof import value_tree
 from core.analysis.simplex import CERTIFIED, Found, curvatures, premium
 from core.formula import Evaluator, Node, gradient
 from core.formula.boxes import halved, whole
 from core.formula.interval import Bounds
 from core.formula.tree import in_order, number, substitute, symbol, symbols
 from core.game.finite import proved_continuous
+from core.game.model import value_tree
 from core.scenario.games import CongestionGame, share_names
 
 _WORK = 100_000  # operations in a Jacobian

@@ -13,17 +13,13 @@ from core.analysis.simplex import CERTIFIED, TIE, Found, distinct, preferred
 from core.formula import Node, gradient
 from core.formula.boxes import centres, halved, linear_maximum, whole, widths
 from core.formula.interval import Bounds
-from core.formula.tree import symbol, total
+from core.game.model import value_tree
 from core.scenario.games import share_names
 
 WORK = 80_000_000  # operations times boxes, for each of the two proofs
 RESOLUTION = 1e-4  # in a complete list, every solution is this close to a listed one
 _OVERHEAD = 600  # an operation on no boxes costs as much as this many boxes add
 _BATCH = 2048
-
-
-def value_tree(trees: tuple[Node, ...]) -> Node:
-    return total(symbol(name) * tree for name, tree in zip(share_names(len(trees)), trees, strict=True))
 
 
 class _Proof:
