@@ -29,6 +29,15 @@ _MOST_SCANNED = 48  # with more arms, a scan skips some and then bisects
 _MOST_ARMS_WITH_EARLIER_EDGES = 4  # with more, some lane is too often near an edge
 
 
+def can_run_ahead(layout: Layout) -> bool:
+    """Whether a known program's play is nearly always clear before the step's scores are."""
+    if not isinstance(layout.arms, int):
+        return False
+    moves_slowly = layout.memory in (Memory.FULL, Memory.WEIGHTED) and not layout.watched
+    keeps_edges = moves_slowly and layout.arms <= _MOST_ARMS_WITH_EARLIER_EDGES
+    return layout.choice == Choice.MIX or (layout.choice == Choice.SOFTMAX and keeps_edges)
+
+
 class Chooser:
     """The choices of one pack of lanes."""
 
@@ -40,11 +49,8 @@ class Chooser:
 
     def _can_reuse_edges(self) -> bool:
         """Whether a softmax's edges would often serve again. A pack renews them if any one lane must."""
-        layout = self.layout
-        if not (self.is_unrolled and layout.choice == Choice.SOFTMAX):
-            return False
-        moves_slowly = layout.memory in (Memory.FULL, Memory.WEIGHTED) and not layout.watched
-        return self.rows.width == 1 or (moves_slowly and self.arms <= _MOST_ARMS_WITH_EARLIER_EDGES)
+        is_softmax = self.is_unrolled and self.layout.choice == Choice.SOFTMAX
+        return is_softmax and (self.rows.width == 1 or can_run_ahead(self.layout))
 
     def play(self, draws: Draws, scheduled: Array) -> Play:
         """One step's choice."""

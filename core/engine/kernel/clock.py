@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 from core.engine.kernel.layout import Layout, Memory, Row
-from core.engine.kernel.randomness import shared_bits
+from core.engine.kernel.randomness import STEPS_AHEAD, shared_bits
 from core.engine.kernel.sums import Divisor, Sums
 from core.engine.native.control import each, when
 from core.engine.native.values import (
@@ -23,7 +23,7 @@ BLOCK = 512  # steps. A pack's rows are copied in and out once a block, but the 
 _AT_ONCE = 4
 _COMMON_STREAMS = 2  # of random numbers: for the choice and for the noise
 _Column = IntEnum("_Column", "STEP TOTAL PRIOR SIZE_INVERSE SIZE_REST TOTAL_INVERSE TOTAL_REST", start=0)
-_LENGTH = BLOCK + _AT_ONCE
+_LENGTH = BLOCK + STEPS_AHEAD + _AT_ONCE
 
 
 class Moment:
@@ -45,14 +45,11 @@ class Clock:
     def __init__(self, layout: Layout, lane: Array) -> None:
         self.layout, self.start_weight = layout, lane[Row.START_WEIGHT]
         self._table, self.totals = local(len(_Column) * _LENGTH), local(2)
-        self._bits = [local(_LENGTH, kind=INTEGER) for _ in range(_COMMON_STREAMS)]
+        self.shared_bits = [local(_LENGTH, kind=INTEGER) for _ in range(_COMMON_STREAMS)]
         self.totals[0], self.totals[1] = lane[Row.TOTAL], lane[Row.TOTAL_LOST]
 
     def moment(self, steps_into_block: Value) -> Moment:
         return Moment(self._table.at(steps_into_block))
-
-    def shared_bits(self, steps_into_block: Value) -> list[Value]:
-        return [bits[steps_into_block] for bits in self._bits]
 
     def advance(self, done: Value, steps: Value, weights: Array) -> None:
         """Fill the table for a block of `steps` that follows step `done`."""
@@ -65,13 +62,13 @@ class Clock:
                 totals[index + 1] = self.totals[0]
 
         when(is_weighted, add_weights)
-        for index in each(steps + 1, by=_AT_ONCE):
+        for index in each(steps + STEPS_AHEAD, by=_AT_ONCE):
             entries = self._table.at(index).packs(_AT_ONCE, stride=_LENGTH)
             step = real(done + index) + pack_of(range(_AT_ONCE), REAL)
             entries[_Column.STEP] = step + 1
             self._fill(entries, where(is_weighted, entries[_Column.TOTAL], step))
             steps_ahead = done + index + pack_of(range(1, _AT_ONCE + 1), INTEGER)
-            for stream, bits in enumerate(self._bits):
+            for stream, bits in enumerate(self.shared_bits):
                 bits.at(index).packs(_AT_ONCE)[0] = shared_bits(steps_ahead, stream)
         self.totals[0] = totals[steps]
 

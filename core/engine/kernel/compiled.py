@@ -9,7 +9,8 @@ from threading import Lock, Thread
 from uuid import uuid4
 
 from core.caches import cached
-from core.engine.kernel.layout import TRACKED_LANES, TYPES, Extent, Layout
+from core.engine.kernel.choice import can_run_ahead
+from core.engine.kernel.layout import LONG_FUNCTIONS, OPERATIONS, TRACKED_LANES, TYPES, Extent, Layout
 from core.engine.kernel.loop import Tape, write_loop
 from core.engine.native import compiler
 from core.formula.tree import ROUNDING
@@ -50,7 +51,7 @@ def specialised(width: int, layout: Layout, tape: Integers) -> compiler.Function
 
     def specialise() -> None:
         try:
-            ready.append(_load(_compile(_own_width(width, layout), (layout, tape.tolist()))))
+            ready.append(_load(_compile(_own_width(width, layout, tape), (layout, tape.tolist()))))
         finally:
             _compiling.release()
 
@@ -60,8 +61,14 @@ def specialised(width: int, layout: Layout, tape: Integers) -> compiler.Function
     return None
 
 
-def _own_width(width: int, layout: Layout) -> int:
-    """Narrower packs, if the rows of a wide one would not fit in the fastest cache."""
+def _own_width(width: int, layout: Layout, tape: Integers) -> int:
+    """Narrower packs, if the rows of a wide one would not fit in the fastest cache, or gain nothing.
+
+    Steps that overlap by themselves have no latency to hide, and half as many lanes stay in the registers.
+    """
+    is_plain = not any(OPERATIONS[code] in LONG_FUNCTIONS for code in tape[layout.prelude :, 0])
+    if width == WIDE and is_plain and can_run_ahead(layout) and not layout.line:
+        width //= 2
     while width > TRACKED_LANES and 8 * width * layout.rows > _CACHE_BYTES:
         width //= 2
     return width

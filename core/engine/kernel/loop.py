@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from core.engine.kernel.choice import Chooser
+from core.engine.kernel.choice import Chooser, can_run_ahead
 from core.engine.kernel.clock import BLOCK, Clock
 from core.engine.kernel.instructions import Interpreter
 from core.engine.kernel.layout import INSTRUCTION, TRACKED_LANES, Buffers, Extent, Layout, Memory, Row
 from core.engine.kernel.matrix import Matrix
 from core.engine.kernel.memory import Reading, Remembering
 from core.engine.kernel.plays import KnownPlay, Play
-from core.engine.kernel.randomness import Draws
+from core.engine.kernel.randomness import Draws, Lookahead
 from core.engine.kernel.sums import Sums
 from core.engine.native.control import Variable, as_long_as, branch, each, switch, when
 from core.engine.native.values import INTEGER, Array, Value, larger, local, smaller, spread, whole
@@ -79,6 +79,9 @@ class Pack:
         self.memory = Remembering(layout, rows, history.packs(rows.width, stride=group), self.matrix)
         self.chooser = Chooser(layout, rows)
         self.first_instruction = Variable(spread(0, kind=INTEGER))
+        self.lookahead = None
+        if rows.width > 1 and can_run_ahead(layout):
+            self.lookahead = Lookahead(buffers.keys.at(lane), rows.width, loop.clock.shared_bits[0])
 
     def run(self, stop: Value, first_mark: Value, end_mark: Value) -> None:
         """Play to step `stop`. The marks from `first_mark` up to `end_mark` lie on the way."""
@@ -107,7 +110,7 @@ class Pack:
         when(layout.memory == Memory.WEIGHTED, read_weight)
         rows[Row.STEP], rows[Row.NEW_TOTAL] = state.moment.next_step, state.moment.next_total
         rows[Row.WEIGHT] = weight.value
-        draws = Draws(self.key, done + 1, self.loop.clock.shared_bits(done - self.done))
+        draws = self._draws_after(done)
         for instruction in self._before_the_choice():
             Interpreter(rows, self.stored, draws).execute(instruction)
 
@@ -135,6 +138,11 @@ class Pack:
 
     def _state_after(self, step: Value) -> Reading:
         return Reading(self.layout, self.rows, self.loop.clock.moment(step - self.done))
+
+    def _draws_after(self, step: Value) -> Draws:
+        index = step - self.done
+        ready = [bits[index] for bits in self.loop.clock.shared_bits]
+        return Draws(self.key, step + 1, ready, self.lookahead.take(index) if self.lookahead else None)
 
     def _before_the_choice(self) -> Iterator[Any]:
         """The prelude runs in a pack's first step alone. From a known tape, LLVM lifts it out of the loop."""

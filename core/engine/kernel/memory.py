@@ -14,9 +14,7 @@ from core.engine.native.control import each, when
 from core.engine.native.fused import fma
 from core.engine.native.values import BYTE, REAL, WORD, Array, Operand, Value, where
 
-_MOST_SUBTRACTED = (
-    3  # with so few arms, it is cheaper to give arm 0 the plays left over than to count its own
-)
+_MOST_SUBTRACTED = 3  # with so few arms, it is cheaper to give one the plays left over than to count them
 
 
 @dataclass
@@ -76,9 +74,9 @@ class Remembering:
     def _count_all(self, play: Play) -> None:
         self._count(play, 1)
         if isinstance(play, MaskedPlay) and play.arms <= _MOST_SUBTRACTED:
-            self.counts[0] = reduce(
-                sub, (self.counts[arm] for arm in range(1, play.arms)), self.rows[Row.STEP]
-            )
+            left_over = play.arms - 2  # of three arms, the middle one takes two flags to count
+            others = (self.counts[arm] for arm in range(play.arms) if arm != left_over)
+            self.counts[left_over] = reduce(sub, others, self.rows[Row.STEP])
 
     def _count(self, play: Play, change: Operand) -> None:
         def add(counts: Array, amount: Operand) -> None:

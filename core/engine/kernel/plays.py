@@ -78,6 +78,8 @@ class MaskedPlay(Play):
 
     def if_arm(self, arm: int, amount: Operand) -> Value:
         """A difference, since on AVX2 LLVM packs and unpacks flags to combine them."""
+        if arm == 0:
+            return where(self._at_least[1], 0, amount)
         return where(self._at_least[arm], amount, 0) - where(self._at_least[arm + 1], amount, 0)
 
     def _overrides(self, arm: int) -> Value:
