@@ -25,7 +25,8 @@ from tests.browser.visitor import Visitor, serving
 
 RELEASED = "d274741"
 ROOT = Path(__file__).parents[1]
-MOVES = 5  # of a slider, after one that is not counted
+MOVES = 5  # of a slider in one visit, after one that is not counted
+VISITS = 3  # to each version in turn, so that a busy moment does not fall on one side alone
 QUIET_MS = 250  # without a request or a change, after which a page has answered
 SLOW_LINE = {"downloadThroughput": 1.6e6 / 8, "uploadThroughput": 0.75e6 / 8, "latency": 40, "offline": False}
 FAST_LINE = {"downloadThroughput": -1, "uploadThroughput": -1, "latency": 0, "offline": False}
@@ -117,11 +118,10 @@ def print_row(name: str, before: float | None, now: float) -> None:
 
 
 def time_sliders(bench: Bench) -> None:
-    def move(site: str, family: str) -> float:
+    def moves(site: str, family: str, visit: int) -> list[float]:
         bench.load(site, f"#{family}")
-        # Each value is one that no cache has seen.
-        times = [bench.ask("moveSlider", (number + 0.7) / (MOVES + 2)) for number in range(MOVES + 1)]
-        return median(times[1:])
+        first = (visit + 0.7) / VISITS  # so that each value is one that no cache has seen
+        return [bench.ask("moveSlider", (first + number) / (MOVES + 2)) for number in range(MOVES + 1)][1:]
 
     def drag(site: str, family: str) -> float:
         bench.load(site, f"#{family}")
@@ -129,7 +129,12 @@ def time_sliders(bench: Bench) -> None:
 
     print_head("Slider to paint", "ms")
     for family in catalogue.names():
-        bench.compare(family, move, family, is_new=not bench.was_released("core/catalogue", family))
+        before, now = [], []
+        for visit in range(VISITS):
+            if bench.was_released("core/catalogue", family):
+                before += moves(bench.released_site, family, visit)
+            now += moves(bench.visitor.site, family, visit)
+        print_row(family, median(before) if before else None, median(now))
     print_head("During a drag", "pictures/s")
     for family in ("linear", "cafes"):
         bench.compare(family, drag, family)

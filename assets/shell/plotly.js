@@ -72,7 +72,7 @@ function draw(holder, graph, size) {
   const isNew = !plot._fullLayout;
   Object.assign(graph, { due: false, size });
   // Plotly writes a zoom into the layout that it is given, and would later take that for the figure's own range.
-  Plotly.react(plot, figure.data, { ...structuredClone(figure.layout), ...size }, CONFIG);
+  Plotly.react(plot, figure.data, { ...structuredClone(figure.layout), ...size }, isNew ? CONFIG : undefined);
   if (!isNew) return;
   plot.on("plotly_afterplot", () => plotted.send(holder));
   plot.on("plotly_click", ({ points, xvals, yvals }) => {

@@ -10,7 +10,7 @@ import numpy as np
 
 from core import limits
 from core.engine import weights
-from core.engine.cost import MOST_NARROW_LANES, is_worth_compiling, step_cost
+from core.engine.cost import MOST_NARROW_LANES, count_run, is_worth_compiling, step_cost
 from core.engine.kernel.layout import Buffers, Extent, Row, shapes
 from core.engine.player import Player
 from core.engine.program import PLAYS, REWARDS
@@ -39,7 +39,8 @@ class Batch:
     (marks, 2, arms + 1, tracked), for the first `tracked` lanes; and `watched` holds the first lane's state.
     """
 
-    def __init__(self, players: Sequence[Player], tracked: int = 0) -> None:
+    def __init__(self, players: Sequence[Player], tracked: int = 0, steps: int | None = None) -> None:
+        """`steps` is about how many will be played, if not the scenario's."""
         from core.engine.kernel import compiled  # late, since it loads LLVM
 
         self.players, self.batch_key, self.tracked, self.step = players, players[0].batch_key, tracked, 0
@@ -51,6 +52,10 @@ class Batch:
         self.width = 1 if self.lanes <= MOST_NARROW_LANES else compiled.WIDE
         self.packs = -(-self.lanes // self.width)
         self.step_cost = step_cost(self.batch_key, self.lanes)
+        cost = self.step_cost * (self.batch_key.steps if steps is None else steps)
+        self._wants_own_loop = is_worth_compiling(
+            self.program, cost, count_run(self.program, self.width, cost)
+        )
         self.awaits_own_loop = False
         has_lists = self.batch_key.weights or self.batch_key.schedule
         self.most_steps = LONGEST_CHUNK if has_lists else limits.STEPS  # in one call of `tasks`
@@ -71,8 +76,8 @@ class Batch:
     @classmethod
     def of_one_path(cls, player: Player, key: int, steps: int) -> "Batch":
         """One lane of about `steps`. It watches each step's play, payoff and reward instead of its state."""
-        self = cls([player])
-        self.keys[0], self.batch_key = key, self.batch_key._replace(steps=steps)
+        self = cls([player], steps=steps)
+        self.keys[0] = key
         self.layout = self.layout._replace(first_watched=Row.PLAY, watched=Row.COUNT - Row.PLAY)
         return self
 
@@ -104,7 +109,7 @@ class Batch:
         self.step += steps
 
         own_loop = None
-        if is_worth_compiling(self.program, self.step_cost * self.batch_key.steps):
+        if self._wants_own_loop:
             own_loop = self._compiled.specialised(self.width, self.layout, self.program.tape)
             self.awaits_own_loop = own_loop is None
         loop = own_loop or self._compiled.general(self.width)

@@ -5,7 +5,7 @@ The constants were fitted to timings of the general loop. Only the lack of a fus
 
 from math import ceil
 
-from core.caches import cached
+from core.caches import Cache, cached
 from core.engine.kernel.layout import CHECKS, DRAWS, Memory
 from core.engine.player import BatchKey
 from core.engine.program import Program
@@ -29,10 +29,15 @@ _COSTS: dict[str, float] = {
 _PATH_WITHOUT_FMA, _PACK_WITHOUT_FMA = 6, 20  # how many times longer a step then takes
 # The longest tape, by its cost, that gets a loop of its own, and the cost of a run from which it does.
 # Compiling takes about 2 ms for each unit of a tape's cost.
-_WORTH_COMPILING = {400: 3e7, 1_500: 5e9}
+_SHORT_TAPE = 400
+_WORTH_COMPILING = {_SHORT_TAPE: 3e7, 1_500: 5e9}
+_WORTH_COMPILING_IN_ALL = 1e8  # for a short tape, whose runs have by then cost as much as compiling will
+_PROGRAM_BYTES = 2**15  # that a cache keeps alive with each program
+# It holds fewer programs than there are loops kept, or many busy programs would be compiled over and over.
+_costs_so_far = Cache(megabytes=0.5)
 
 
-@cached(megabytes=1, size=lambda _: 2**15)  # the program is kept alive too
+@cached(megabytes=1, size=lambda _: _PROGRAM_BYTES)
 def tape_cost(program: Program) -> float:
     repeated = (*DRAWS, *CHECKS)
     return sum(_COSTS.get(name, 1) * (count if name in repeated else 1) for name, count in program.operations)
@@ -60,7 +65,16 @@ def setup_cost(program: Program, lanes: int) -> float:
     return 5e4 + lanes * program.lane_bytes
 
 
-def is_worth_compiling(program: Program, cost: float) -> bool:
+def count_run(program: Program, width: int, cost: float) -> float:
+    """Add a run's `cost` to those of its program's recent runs, as in a slider's drag, and give their sum."""
+    total: float = _costs_so_far.get((program, width), 0.0) + cost
+    _costs_so_far.put((program, width), total, _PROGRAM_BYTES)
+    return total
+
+
+def is_worth_compiling(program: Program, cost: float, cost_so_far: float) -> bool:
     """Whether a run of this `cost` should get a loop of its own."""
     size = tape_cost(program) + program.layout.prelude
+    if size <= _SHORT_TAPE and cost_so_far >= _WORTH_COMPILING_IN_ALL:
+        return True
     return any(size <= longest and cost >= least for longest, least in _WORTH_COMPILING.items())

@@ -1,5 +1,6 @@
 """The landscape: where the strategies are among all mixes, beside Q* and the equilibria."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -23,6 +24,8 @@ _FRAMES_AN_AXIS = 40
 _LETTERS_ACROSS = 36  # that fit side by side under the landscape, on a projector
 _ROOM_FOR_A_NAME = 0.14  # of the payoff axis, so that a name under a curve clears the ticks of a low figure
 _CLOUD = 200  # the most replicas that get a dot
+_DOT_PLACES = 500  # along a side of the simplex: about one a pixel
+_OPAQUE_STACK = 5  # dots, beyond which one more in the same place does not show
 
 
 @dataclass
@@ -70,9 +73,8 @@ class _Stage:
         if shape == "trail":
             self.add(style.path(path, pen, width=1.7, opacity=0.9))
         if strategy.replicas > 1:
-            self.add(
-                style.points(to_plane(strategy.final_shares[:_CLOUD]), {"color": pen.tint(0.45), "size": 5})
-            )
+            ends = _without_hidden(strategy.final_shares[:_CLOUD])
+            self.add(style.points(to_plane(ends), {"color": pen.tint(0.45), "size": 5}))
         if groups := endings.split(strategy, self.result.steps):
             # Runs that end on a star or an equilibrium would be hidden under it.
             places = to_plane(np.array([group.shares for group in groups]))
@@ -85,6 +87,14 @@ class _Stage:
         ring = {"color": pen.tint(0.3), "size": size, "line": {"color": pen.color, "width": 2.5}}
         self.add(style.points(path[-1:], ring, strategy.name, showlegend=True, cliponaxis=False))
         self.act(strategy, shape, path[:, :1], path[:, 1:])
+
+
+def _without_hidden(mixes: Array) -> Array:
+    """The mixes whose dots add to the picture. Plotly takes as long over a hidden dot as over any other."""
+    stacks: dict[bytes, list[Array]] = defaultdict(list)
+    for mix, place in zip(mixes, np.rint(mixes * _DOT_PLACES), strict=True):
+        stacks[place.tobytes()].append(mix)
+    return np.array([mix for stack in stacks.values() for mix in stack[:_OPAQUE_STACK]])
 
 
 def landscape(

@@ -14,7 +14,7 @@ from dashboard.figures.style import Pen, Trace
 from dashboard.wording.numbers import ARMS_WRITTEN_OUT
 
 ARMS_AS_LINES = 3
-_HEAT_COLUMNS = 70
+_HEAT_COLUMNS = 50  # Plotly paints each cell by itself
 _ALL_ARMS_SHOWN = 16  # of more arms, those that are hardly used are left out
 _TINTS = (0.58, 0.14, 0.36)  # neighbouring bands differ even where one between them is empty
 

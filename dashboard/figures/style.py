@@ -145,7 +145,7 @@ def padded_range(values: ArrayLike, rounding: float) -> list[float]:
 
 def axis(title: str = "", **extra: Any) -> dict[str, Any]:
     return {
-        "title": {"text": title, "standoff": 6},
+        "title": {"text": title, "standoff": 6} if title else {},  # a standoff has Plotly measure every label
         "gridcolor": GRID,
         "zeroline": False,
         "ticks": "",
