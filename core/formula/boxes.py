@@ -8,7 +8,8 @@ def whole(arms: int) -> np.ndarray:
 
 
 def widths(boxes: np.ndarray, arms: np.ndarray | slice = slice(None)) -> np.ndarray:
-    return (boxes[1] - boxes[0])[:, arms].max(axis=1)
+    sides = np.asfortranarray((boxes[1] - boxes[0])[:, arms])  # NumPy is slow along many short rows
+    return sides.max(axis=1)
 
 
 def centres(boxes: np.ndarray) -> np.ndarray:

@@ -17,8 +17,10 @@ _EPSILON = np.finfo(float).eps
 _LARGEST = np.finfo(float).max
 _OUTWARD = np.array([[-1.0], [1.0]])
 _ANYTHING = _OUTWARD * np.inf
+_SUM_ERROR, _OTHER_ERROR = _OUTWARD * _EPSILON, _OUTWARD * 8 * _EPSILON  # as parts of the result
 _COSTS = {"number": 0, "mul": 2, "mul0": 2, "div": 3, "pow": 4, "sin": 4, "cos": 4, "tan": 4, "xlogx": 3}
 _EXACT = {"neg", "abs", "min", "max", "select"}
+_WITH_A_DOMAIN = {"sqrt", "xlogx", "pow", "select"}
 
 
 def _hull(values: np.ndarray) -> np.ndarray:
@@ -26,11 +28,18 @@ def _hull(values: np.ndarray) -> np.ndarray:
 
 
 def _times(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    if _is_number(a):
+        a, b = b, a
+    if _is_number(b) and 0 < abs(factor := b[0, 0]) < np.inf:
+        return (a if factor > 0 else a[::-1]) * factor
     products = (a[:, None] * b).reshape(4, -1)
-    return _hull(np.where(np.isnan(products), 0.0, products))
+    products[np.isnan(products)] = 0
+    return _hull(products)
 
 
 def _reciprocal(a: np.ndarray) -> np.ndarray:
+    if a[0].min(initial=1) > 0:
+        return 1 / a[::-1]
     ends = np.where(a[::-1] == 0, _ANYTHING, 1 / a[::-1])
     return np.where((a[0] < 0) & (a[1] > 0), _ANYTHING, ends)
 
@@ -46,8 +55,12 @@ def _power(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return _reciprocal(power) if b[0, 0] < 0 else power
 
 
+def _is_number(a: np.ndarray) -> bool:
+    return a.shape[1] == 1 and a[0, 0] == a[1, 0]
+
+
 def _is_whole(a: np.ndarray) -> bool:
-    return a.shape[1] == 1 and a[0, 0] == a[1, 0] == np.rint(a[0, 0])
+    return _is_number(a) and a[0, 0] == np.rint(a[0, 0])
 
 
 def _meets(a: np.ndarray, phase: float, period: float) -> np.ndarray:
@@ -100,15 +113,21 @@ _RULES: dict[str, Callable[..., np.ndarray]] = {
 
 def operate(op: str, *args: np.ndarray) -> np.ndarray:
     """Bounds on `op` wherever it is defined within `args`. Call it with NumPy's warnings off."""
-    result = _RULES[op](*args)
-    widened = result
+    return _operate(op, args)[0]
+
+
+def _operate(op: str, args: Sequence[np.ndarray]) -> tuple[np.ndarray, bool]:
+    """The bounds, and whether they are surely far from overflow."""
+    result = widened = _RULES[op](*args)
     if op not in _EXACT:
-        widened = result + np.abs(result) * (_OUTWARD * (1 if op in ("add", "sub") else 8) * _EPSILON)
+        widened = result + np.abs(result) * (_SUM_ERROR if op in ("add", "sub") else _OTHER_ERROR)
+    if np.vdot(widened, widened) < np.inf:  # NumPy's quickest test of a whole array
+        return widened, True
     lost = np.isnan(widened)
     if not lost.any():
-        return widened
+        return widened, False
     # A lower end that overflowed upwards still says that the value is huge, and likewise an upper one.
-    return np.where(result == -_ANYTHING, -_OUTWARD * _LARGEST / 2, np.where(lost, _ANYTHING, widened))
+    return np.where(result == -_ANYTHING, -_OUTWARD * _LARGEST / 2, np.where(lost, _ANYTHING, widened)), False
 
 
 def _only_overflows(op: str, args: Sequence[np.ndarray]) -> np.ndarray | bool:
@@ -217,22 +236,26 @@ class Bounds:
     def _run(self, formulas: Evaluator, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         values: dict[Node, np.ndarray] = {}
         regular = np.ones(boxes.shape[1], dtype=bool)
-        met_infinity = False
+        extreme: set[Node] = set()  # those that may be infinite in some box
         with np.errstate(all="ignore"):
             for node, finished in formulas.steps:
                 if node in self._constants:
                     values[node] = np.full((2, 1), self._constants[node])
+                    if not np.isfinite(self._constants[node]):
+                        extreme.add(node)
                 elif not node.args:
                     values[node] = np.ascontiguousarray(boxes[:, :, int(node.name[1:])])
                 else:
                     args = [values[arg] for arg in node.args]
-                    values[node] = result = operate(node.op, *args)
-                    if node in self._sums:
-                        values[node] = _narrowed(result, self._sums[node], boxes)
-                    regular &= _in_domain(node.op, args)
-                    finite = np.isfinite(result[1] - result[0])
-                    met_infinity = met_infinity or not finite.all()
-                    if met_infinity:
+                    result, is_ordinary = _operate(node.op, args)
+                    sums = self._sums.get(node)
+                    values[node] = result if sums is None else _narrowed(result, sums, boxes)
+                    if node.op in _WITH_A_DOMAIN:
+                        regular &= _in_domain(node.op, args)
+                    if not is_ordinary:
+                        extreme.add(node)
+                    if not extreme.isdisjoint((node, *node.args)):
+                        finite = np.isfinite(result[1] - result[0])
                         for arg_bounds in args:
                             finite = finite & np.isfinite(arg_bounds).all(axis=0)
                         regular &= finite | _only_overflows(node.op, args)

@@ -72,7 +72,8 @@ class _Proof:
         small = np.flatnonzero(widths(boxes) <= RESOLUTION)
         self.work -= len(small) * len(self.found.points)
         for point in self.found.points if len(small) else ():
-            near[small] |= np.abs(boxes[:, small] - point).max(axis=(0, 2)) <= RESOLUTION
+            level = small[np.abs(boxes[0, small, 0] - point[0]) <= RESOLUTION]  # one share rules out most
+            near[level] |= np.abs(boxes[:, level] - point).max(axis=(0, 2)) <= RESOLUTION
         return near
 
     def run(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -89,7 +90,7 @@ class _Proof:
                 self.search(parts[:, narrow])
                 searches += 1
             parts = halved(parts)
-            while parts.shape[1] < batch // 16:
+            while parts.shape[1] < batch // 8:  # or a round would be mostly NumPy's overhead
                 parts = halved(parts)
             self.work -= self.cost * (parts.shape[1] + _OVERHEAD) + len(urgency) * arms
             urgency[waiting] = -np.inf
