@@ -1,3 +1,4 @@
+import gc
 import signal
 
 import pytest
@@ -6,6 +7,11 @@ import dashboard  # noqa: F401  (it sets OpenBLAS to one thread, before NumPy lo
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+gc.set_threshold(50_000)  # as the command does: the libraries' objects are many, and are not garbage
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,21 +1,23 @@
 // Edits that change which controls there are. The server applies them (dashboard/shell/actions.py) and rebuilds the forms.
 import * as address from "./address.js";
 import { addClientside, nextRevision, setStore } from "./dash.js";
-import { byId, whenPresent } from "./dom.js";
+import { byId, find, whenPresent } from "./dom.js";
 import { notify, offerUndo, withdrawUndo } from "./notices.js";
 import * as problems from "./problems.js";
 import * as state from "./state.js";
 
 let revision = 0;
 let pending = null; // the action that awaits its reply
+let slidersDue = 0; // the revision that brings the sliders their new ends
 
-export const isIdle = () => !pending;
+export const isIdle = () => !pending && !(find("#sliders > div")?.dataset.revision < slidersDue);
 const removes = ([name]) => name.startsWith("remove_");
 
 /** `call` is the action's name and its arguments. */
 export function act(call, draft = state.draft()) {
-  pending = call[0] === "refresh_sliders" ? pending : { call, draft };
   revision = nextRevision();
+  if (call[0] === "refresh_sliders") slidersDue = revision;
+  else pending = { call, draft };
   setStore("action", { call: pending?.call ?? call, draft, revision });
 }
 
@@ -40,8 +42,7 @@ state.changed.listen(() => {
   if (pending) act(pending.call); // or its reply would bring back the draft without this edit
 });
 address.opened.listen(() => (seen = state.draft()));
-address.leaving.listen(() => (pending = null));
-problems.callbackFailed.listen(() => (pending = null));
+for (const end of [address.leaving, problems.callbackFailed]) end.listen(() => ([pending, slidersDue] = [null, 0]));
 problems.sliderWanted.listen((name, field) => act(["add_param", name, field]));
 
 addClientside("shell", {

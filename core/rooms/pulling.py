@@ -44,8 +44,8 @@ class Line:
         self._changed = threading.Condition()
 
     @contextmanager
-    def turn(self, unless: Callable[[], bool] = lambda: False) -> Iterator[None]:
-        """Be alone in the block, unless there is no longer a need.
+    def turn(self, unless: Callable[[], bool] = lambda: False) -> Iterator[bool]:
+        """Wait to be alone in the block, and give True. It gives False once `unless()`, and waits no more.
 
         Behind a plain lock, threads whose pulls are already stored would wait for the next batch too.
         """
@@ -54,7 +54,7 @@ class Line:
             is_mine = not unless()
             self._turn_is_taken |= is_mine
         try:
-            yield
+            yield is_mine
         finally:
             if is_mine:
                 with self._changed:
@@ -81,8 +81,8 @@ def pull(
     line = line_at(database, code)
     line.waiting.append(request)
     while not request.outcome.done():
-        with line.turn(unless=request.outcome.done):
-            if not request.outcome.done():
+        with line.turn(unless=request.outcome.done) as is_mine:
+            if is_mine:
                 _serve(database, code, _next_batch(line.waiting))
     return request.outcome.result()
 

@@ -11,7 +11,8 @@ from tests.browser.visitor import DESKTOP, PHONE
 def serious_violations(visitor):
     axe = Axe(visitor.driver)
     axe.inject()
-    found = [one for one in axe.run()["violations"] if one["impact"] in ("serious", "critical")]
+    violations = axe.run(options={"resultTypes": ["violations"]})["violations"]  # passes are slow to list
+    found = [one for one in violations if one["impact"] in ("serious", "critical")]
     return [(one["id"], [node["html"][:120] for node in one["nodes"]][:3]) for one in found]
 
 

@@ -64,9 +64,9 @@ def serving(checkout=None, **environment):
 
 
 class Visitor(Browser):
-    def __init__(self, site, downloads):
+    def __init__(self, site, downloads, *flags):
         options = ChromeOptions()
-        for flag in _FLAGS:
+        for flag in (*_FLAGS, *flags):
             options.add_argument("--" + flag)
         if found := os.environ.get("CHROME") or next(filter(None, map(shutil.which, _BROWSERS)), None):
             options.binary_location = found

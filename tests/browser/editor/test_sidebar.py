@@ -1,7 +1,5 @@
 import re
 
-import pytest
-from dash.testing.wait import until
 from selenium.webdriver import ActionChains, Keys
 
 import core
@@ -74,15 +72,6 @@ def test_the_start_weight_comes_back_with_full_memory(visitor):
     assert value(visitor, "start_weight") == "20" and shown(visitor) == core.load("braess")
 
 
-def wait_for_slider(visitor, ends):
-    """It is rebuilt a moment after its ends are typed."""
-    script = (
-        "const slider = document.querySelector('#sliders [type=range]'); return [+slider.min, +slider.max]"
-    )
-    until(lambda: visitor.js(script) == pytest.approx([ends.min, ends.max]), 30, poll=0.03)
-    visitor.settle()
-
-
 def test_a_slider_stops_at_its_own_ends(visitor):
     visitor.open()
     unfold(visitor, "#edit-game")
@@ -91,7 +80,6 @@ def test_a_slider_stops_at_its_own_ends(visitor):
         visitor.type("game.params.a.min", low)
         visitor.type("game.params.a.max", high)
         ends = shown(visitor).game.params["a"]
-        wait_for_slider(visitor, ends)
         for key, end in ((Keys.HOME, ends.min), (Keys.END, ends.max)):
             visitor.box("game.params.a.value", "range").send_keys(key)
             visitor.settle()
