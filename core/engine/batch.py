@@ -53,9 +53,8 @@ class Batch:
         self.packs = -(-self.lanes // self.width)
         self.step_cost = step_cost(self.batch_key, self.lanes)
         cost = self.step_cost * (self.batch_key.steps if steps is None else steps)
-        self._wants_own_loop = is_worth_compiling(
-            self.program, cost, count_run(self.program, self.width, cost)
-        )
+        cost_so_far = count_run(self.program, self.width, cost)
+        self._wants_own_loop = is_worth_compiling(self.program, cost, cost_so_far)
         self.awaits_own_loop = False
         has_lists = self.batch_key.weights or self.batch_key.schedule
         self.most_steps = LONGEST_CHUNK if has_lists else limits.STEPS  # in one call of `tasks`

@@ -10,9 +10,7 @@ from tests.browser.visitor import DESKTOP, Visitor, serving
 # A busy server answers 503, and the page asks again. The health check's plain text names no icon.
 _HARMLESS = re.compile(r"status of 503|/favicon\.ico")
 # A test's page is gone before V8's optimiser and its thrift with memory have paid for themselves.
-_SHORT_LIVED_PAGES = (
-    "js-flags=--no-opt --no-flush-bytecode --no-incremental-marking"
-)
+_SHORT_LIVED_PAGES = "js-flags=--no-opt --no-flush-bytecode --no-incremental-marking"
 
 
 @pytest.fixture(scope="session")

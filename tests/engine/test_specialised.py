@@ -8,6 +8,7 @@ import pytest
 from core.engine import batch
 from core.engine.estimates import stand_ins
 from core.engine.kernel import compiled
+from core.engine.running import run
 from tests.engine.cases import (
     BEACH,
     CURVED,
@@ -74,6 +75,31 @@ def test_lone_paths_learners_and_many_arms_give_the_same_bits(game, strategy, me
     expected = simulate(case)
     specialise()
     assert_identical(expected, simulate(case))
+
+
+@pytest.mark.parametrize("strategy", ["iid", "logit"])
+@pytest.mark.parametrize("arms", [2, 3, 4])
+def test_draws_made_ahead_are_those_of_their_own_steps(arms, strategy, specialise):
+    """Wherever a block ends, a record falls or the run is paused."""
+    game = formulas(*(f"1 - x{arm}^2 + x0/{arm + 1}" for arm in range(arms)))
+    case = scenario(game, strategy, steps=1600, replicas=40, memory=MEMORIES[arms % 2])
+    expected = simulate(case).strategies[0]
+    specialise()
+    lanes = batch.Batch(stand_ins(case))
+    for marks in ([0], [1], [3], [4, 5, 515], [1027], [1028, 1540, 1541, 1600]):
+        run([lanes], np.array(marks), threads=2)
+    np.testing.assert_array_equal(lanes.final_values()[:, :arms], expected.final_shares)
+    np.testing.assert_array_equal(lanes.final_values()[:, arms], expected.final_average)
+
+
+def test_short_runs_get_a_loop_once_they_add_up(monkeypatch):
+    asked = []
+    monkeypatch.setattr(compiled, "specialised", lambda *program: asked.append(program))
+    game = LINEAR | {"payoffs": ["a*x1 + 0.123", "b*x0"]}  # in no other test
+    for a in range(1, 41):
+        simulate(scenario(game | {"params": {"a": a, "b": 3}}, "logit", steps=30_000, replicas=64))
+        assert not asked or a > 10
+    assert asked
 
 
 FAR_APART = formulas("-40 - x0", "2 - x1^2", "1.9 - x2^2")

@@ -26,6 +26,15 @@ def named(figure, name):
     return [trace for trace in figure["data"] if trace.get("name", "").startswith(name)]
 
 
+def test_every_runs_end_has_a_dot_within_a_pixel_and_no_stack_is_deep():
+    scenario = core.load("conventions").replace(strategies=[{"kind": "logit", "beta": 12}], replicas=200)
+    ends = core.simulate(scenario)["logit"].final_shares[:, 1]
+    data = drawn(scenario).landscape.figure["data"]
+    (dots,) = (values(trace["x"]) for trace in data if trace.get("marker", {}).get("size") == 5)
+    assert np.abs(ends[:, None] - dots).min(axis=1).max() < 0.002 and len(dots) < 50
+    assert np.abs(ends[:, None] - dots).min(axis=0).max() < 1e-6
+
+
 @pytest.mark.parametrize("seed", range(1, 7))
 @pytest.mark.parametrize("beta", [0.5, 5])
 def test_the_triangle_and_the_time_plots_end_at_one_mix(seed, beta):

@@ -26,6 +26,24 @@ def test_formulas_and_their_slopes_stay_within_their_bounds(seed):
     assert (high - low)[(reach == 0).all(axis=0)[:, 0], 0].max() < 1e-6
 
 
+@pytest.mark.parametrize(
+    ("text", "ends", "is_regular"),
+    [
+        ("-3*x0", (-3, 0), True),
+        ("x0*0", (0, 0), True),
+        ("1/(1 + x0)", (0.5, 1), True),
+        ("1/(x0 - 2)", (-1, -0.5), True),
+        ("(1e200*x0)*1e-200", (0, 1), True),
+        ("1/(1 + exp(1000*x0))", (0, 0.5), True),
+        ("exp(-1/x0)", (0, np.exp(-1)), False),
+        ("tanh(exp(1000*x0) - exp(1000*x1))", (-1, 1), False),
+    ],
+)
+def test_constants_poles_and_overflow(text, ends, is_regular):
+    low, high, regular = Bounds([parse(text, NAMES)], 3, {}).on(whole(3))
+    assert (low[0, 0], high[0, 0]) == approx(ends) and regular[0] == is_regular
+
+
 def test_bounds_know_that_the_shares_sum_to_one():
     low, high, regular = Bounds([parse("sqrt(1 - x0 - x1) + (x0 + x1 + x2)^2", NAMES)], 3, {}).on(whole(3))
     assert regular.all() and (low[0, 0], high[0, 0]) == approx((1, 2))

@@ -71,6 +71,11 @@ def test_a_long_sum_does_not_drift():
     assert state_after(10**6, state={"s": 0}, update={"s": "s + 0.1"}, score="0")["s"] == [100_000] * 2
 
 
+@pytest.mark.parametrize("update", ["Q/2", "0.5*Q*(1 + 0*r)", "Q - Q/2", "(2 - 1.5*(1 + 0*Q))*Q"])
+def test_state_that_decays_skips_the_subnormal_numbers(update):
+    assert state_after(1040, state={"Q": 1}, update={"Q": update}, score="0")["Q"] == [0, 0]
+
+
 def test_only_a_rule_that_meets_chance_gets_replicas():
     noisy = {"kind": "gaussian", "sd": 1}
     reads = rule(state={"Q": 0}, update={"Q": "r"}, score="Q")
