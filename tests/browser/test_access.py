@@ -2,18 +2,9 @@
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
-from selenium_axe_python import Axe
 
 from dashboard.navigation import PAGES
 from tests.browser.visitor import DESKTOP, PHONE
-
-
-def serious_violations(visitor):
-    axe = Axe(visitor.driver)
-    axe.inject()
-    violations = axe.run(options={"resultTypes": ["violations"]})["violations"]  # passes are slow to list
-    found = [one for one in violations if one["impact"] in ("serious", "critical")]
-    return [(one["id"], [node["html"][:120] for node in one["nodes"]][:3]) for one in found]
 
 
 @pytest.mark.parametrize(("size", "dark"), [(DESKTOP, False), (PHONE, True)], ids=["desktop", "dark phone"])
@@ -22,18 +13,24 @@ def test_a_page_has_no_serious_violation(visitor, page, size, dark):
     visitor.resize(size, dark)
     visitor.open(page, "braess")
     visitor.unfold()
-    assert not serious_violations(visitor)
+    assert not visitor.serious_violations()
     assert visitor.js("return document.documentElement.scrollWidth") <= size[0]
+
+
+def test_the_audit_notices_a_violation(visitor):
+    visitor.open("lessons")
+    visitor.js("document.querySelector('main').append(document.createElement('button'))")
+    assert [rule for rule, _ in visitor.serious_violations()] == ["button-name"]
 
 
 def test_dialogs_and_messages_have_no_serious_violation(visitor):
     visitor.open()
     for dialog in ("share", "present"):
         visitor.click(f"#command-{dialog}")
-        assert not serious_violations(visitor)
+        assert not visitor.serious_violations()
         visitor.click(f"#{dialog}-dialog [data-command=close]")
     visitor.type("game.params.a.value", "x")
-    assert not serious_violations(visitor)
+    assert not visitor.serious_violations()
 
 
 def test_the_keyboard_keeps_its_place_when_the_controls_are_rebuilt(visitor):

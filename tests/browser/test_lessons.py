@@ -2,7 +2,6 @@
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
-from selenium_axe_python import Axe
 
 import core
 from dashboard.pages.lessons.facts import Facts
@@ -155,7 +154,5 @@ def test_every_stage_is_accessible(visitor, size, dark):
     visitor.resize(size, dark)
     for place in ({}, {"answer": "a"}, {"answer": "a", "why": "1"}, {"step": "end"}):
         visitor.open("lessons", lesson="potential", **place)
-        axe = Axe(visitor.driver)
-        axe.inject()
-        assert not [v["id"] for v in axe.run()["violations"] if v["impact"] in ("serious", "critical")]
+        assert not visitor.serious_violations()
         assert overflow(visitor)[0] == 0

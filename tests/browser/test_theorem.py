@@ -2,7 +2,6 @@ import pytest
 from selenium.webdriver import Keys
 
 from core.scenario import Scenario
-from tests.browser.test_access import serious_violations
 from tests.browser.visitor import PHONE
 
 
@@ -104,4 +103,4 @@ def test_the_article_fits_a_phone_and_is_accessible_in_the_dark(visitor):
     visitor.open("theorem", "rock-paper-scissors")
     visitor.wait_for_element(".statement math")
     assert visitor.js("return document.documentElement.scrollWidth") == PHONE[0]
-    assert not serious_violations(visitor)
+    assert not visitor.serious_violations()

@@ -16,6 +16,7 @@ from dash.testing.wait import until
 from selenium.common import TimeoutException
 from selenium.webdriver import ChromeOptions, Keys
 from selenium.webdriver.support.wait import WebDriverWait
+from selenium_axe_python import Axe
 
 from core.scenario import link
 
@@ -46,6 +47,10 @@ _SETTLE = """const [seconds, done] = arguments, deadline = performance.now() + 1
 _CALL = """const [name, action, args, done] = arguments;
     import(document.querySelector(`script[src$="${name}"]`).src)
         .then((module) => done(module[action](...args)))"""
+
+_AUDIT = """const done = arguments[0], isSerious = ({ impact }) => ["serious", "critical"].includes(impact);
+    axe.run({ resultTypes: ["violations"] }).then(({ violations }) => // the passes are slow to list
+        done(violations.filter(isSerious).map(({ id, nodes }) => [id, nodes[0].html.slice(0, 120)])))"""
 
 
 @contextmanager
@@ -224,6 +229,11 @@ class Visitor(Browser):
               ({name, type, yaxis, x, y, z}) => ({name, type, yaxis, x: list(x), y: list(y), z: list(z)}))""",
             graph,
         )
+
+    def serious_violations(self):
+        """Of the rules of accessibility, by axe: each rule's name, and an element that breaks it."""
+        Axe(self.driver).inject()
+        return self.driver.execute_async_script(_AUDIT)
 
     def screenshot(self, path, whole_page=False):
         height = self.js(

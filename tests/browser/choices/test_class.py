@@ -9,7 +9,6 @@ import pytest
 import core
 from core.choices.codes import write_code
 from core.scenario import link
-from tests.browser.test_access import serious_violations
 from tests.choices.cases import CASES, INVESTOR, JSPSYCH, TAKER
 
 RELEASED_CODE = "BANDIT1ZZDV000758YQ9"  # version 1: Take, then Invest, in the Harvard game
@@ -70,7 +69,7 @@ def test_an_experiments_file_is_read_once_its_questions_are_answered(visitor, tm
     assert "1 row above the headings, 1 row with no choice" in visitor.text("#replay-notes")
     assert "<i>7 0.3517 0.5000" in visitor.text("#replay-players")
     assert "cannot be from this game" in visitor.text("#replay-doubts")
-    assert not serious_violations(visitor)
+    assert not visitor.serious_violations()
 
     saved = visitor.download("#replay-download").read_bytes()
     table = list(csv.DictReader(saved.decode("utf-8-sig").splitlines()))

@@ -8,7 +8,6 @@ from selenium.webdriver import ActionChains
 import core
 from core.choices.marks import game_mark
 from core.engine import trace_plays
-from tests.browser.test_access import serious_violations
 from tests.browser.visitor import PHONE
 from tests.choices.cases import TAKER
 
@@ -66,7 +65,7 @@ def test_a_whole_mystery_game_with_its_download_and_its_replay(visitor):
     visitor.wait_for_text_to_equal("#play-average", f"Your average: {expected.average[49]:.2f}")
     on_screen = (visitor.text("body") + visitor.driver.title + visitor.driver.current_url).lower()
     assert not [word for word in ("harvard", "take", "invest", "temptation", "q*") if word in on_screen]
-    assert not serious_violations(visitor)
+    assert not visitor.serious_violations()
 
     visitor.driver.refresh()
     wait_for_pulls(visitor, "50 of 80")
@@ -78,7 +77,7 @@ def test_a_whole_mystery_game_with_its_download_and_its_replay(visitor):
     drawn = {trace["name"]: trace["y"] for trace in visitor.figure("play-time") if trace["yaxis"] == "y2"}
     assert drawn["You"] == pytest.approx(expected.average, rel=1e-6)
     assert drawn["Best sequence"][-1] >= max(drawn[name][-1] for name in ("You", "Greedy", "Optimal i.i.d."))
-    assert not serious_violations(visitor)
+    assert not visitor.serious_violations()
 
     visitor.find_element("#play-nickname").send_keys("Abbé 12")  # the arms' keys are letters again
     visitor.settle()

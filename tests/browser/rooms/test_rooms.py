@@ -8,7 +8,6 @@ from contextlib import ExitStack, closing
 import pytest
 import segno
 from selenium.webdriver.support.select import Select
-from selenium_axe_python import Axe
 
 import core
 from core.scenario import link
@@ -61,13 +60,6 @@ def open_room(hall, address):
     teacher.focus().settle()
     teacher.click("#room-open")
     return teacher, teacher.wait_for("#room-code")
-
-
-def assert_accessible(device):
-    axe = Axe(device.focus().driver)
-    axe.inject()
-    serious = [fault for fault in axe.run()["violations"] if fault["impact"] in ("serious", "critical")]
-    assert not serious, axe.report(serious)
 
 
 def shown(number):
@@ -168,7 +160,7 @@ def test_the_teachers_controls(hall, visitor):
     ann.join("Ann")
     rude.type("#nickname", "ann\n")
     rude.wait_for("#refusal", "already called")
-    assert_accessible(rude)
+    assert not rude.focus().serious_violations()
     rude.join("Rude")
 
     teacher.click("#hide-names")
@@ -179,7 +171,7 @@ def test_the_teachers_controls(hall, visitor):
     rude.wait_for("#refusal", "removed you")
     rude.click("#join")
     rude.wait_for("#refusal", "locked")
-    assert_accessible(teacher)
+    assert not teacher.focus().serious_violations()
 
     teacher.type("#pulls-each", "0\n")
     teacher.wait_for("#refusal", "from 1 to 1,000")
@@ -189,8 +181,8 @@ def test_the_teachers_controls(hall, visitor):
     assert ann.wait_for("#reward") in ("0.00", "1.00")
     teacher.wait_for("#steps", "6")
     assert set(teacher.ranking()) == {"Player 1", "Bot 1", "Bot 2"}
-    assert_accessible(ann)
-    assert_accessible(teacher)
+    assert not ann.focus().serious_violations()
+    assert not teacher.focus().serious_violations()
 
     remote = hall(Projector, f"{site_of(visitor, 'remote')}room/{code}")
     remote.wait_for("#no-entry-reason", "not known")

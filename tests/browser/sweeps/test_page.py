@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from dash.testing.wait import until
 from selenium.webdriver import ActionChains, Keys
-from selenium_axe_python import Axe
 
 import core
 from core.scenario import link
@@ -248,9 +247,7 @@ def test_a_learners_number_and_the_noise_are_swept_and_it_has_no_rest_points(vis
 
 def test_the_page_is_accessible(visitor):
     open_sweep(visitor, y="-", **SMALL)
-    axe = Axe(visitor.driver)
-    axe.inject()
-    assert [v["id"] for v in axe.run()["violations"] if v["impact"] in ("serious", "critical")] == []
+    assert not visitor.serious_violations()
 
 
 def test_stop_outlasts_a_reload_of_a_sweep_that_started_by_itself(visitor):
