@@ -10,7 +10,8 @@ let revision = 0;
 let pending = null; // the action that awaits its reply
 let slidersDue = 0; // the revision that brings the sliders their new ends
 
-export const isIdle = () => !pending && !(find("#sliders > div")?.dataset.revision < slidersDue);
+const slidersShown = () => Number(find("#sliders > div")?.dataset.revision ?? 0);
+export const isIdle = () => !pending && slidersShown() >= slidersDue;
 const removes = ([name]) => name.startsWith("remove_");
 
 /** `call` is the action's name and its arguments. */

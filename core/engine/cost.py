@@ -66,14 +66,14 @@ def setup_cost(program: Program, lanes: int) -> float:
 
 
 def count_run(program: Program, width: int, cost: float) -> float:
-    """Add a run's `cost` to those of its program's recent runs, as in a slider's drag, and give their sum."""
+    """Add a run's `cost` to those of the runs since its program was last forgotten, and give their sum."""
     total: float = _costs_so_far.get((program, width), 0.0) + cost
     _costs_so_far.put((program, width), total, _PROGRAM_BYTES)
     return total
 
 
 def is_worth_compiling(program: Program, cost: float, cost_so_far: float) -> bool:
-    """Whether a run of this `cost` should get a loop of its own."""
+    """Whether a run of this `cost` should get a loop of its own, alone or with the runs before it."""
     size = tape_cost(program) + program.layout.prelude
     if size <= _SHORT_TAPE and cost_so_far >= _WORTH_COMPILING_IN_ALL:
         return True

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from core.engine.expansion import outside_sums, read_for_own_arm, simplified
-from core.formula.tree import ONE, ZERO, Node, apply, fold, substitute, symbols
+from core.formula.tree import ONE, ZERO, Node, apply, substitute, symbols
 from core.strategies import terms
 from core.strategies.terms import own
 
@@ -52,22 +52,9 @@ def plan(
             term = apply("add", term, own(f"{name} lost"))
             variables[name] = StateVariable(reach, total := apply("add", value, term), can_fail=True)
             errors[f"{name} lost"] = StateVariable(reach, apply("sub", term, apply("sub", total, value)))
-        elif _can_decay(formula):  # it would end among the subnormal numbers, which are slow
+        else:  # a value that decays would end among the subnormal numbers, which are slow
             variables[name] = StateVariable(reach, apply("flush", formula), can_fail=True)
-        else:
-            variables[name] = StateVariable(reach, formula, can_fail=True)
     return variables | errors
-
-
-def _can_decay(formula: Node) -> bool:
-    """False for a product of flags and of sums with a constant, such as (1 - chosen)*(wait + 1)."""
-
-    def visit(node: Node, can_decay: list[bool]) -> bool:
-        if node.op in ("add", "sub"):
-            return not any(arg.op == "number" and arg.value for arg in node.args)
-        return any(can_decay) if node.op == "mul" else node is not terms.CHOSEN
-
-    return fold([formula], visit)[0]
 
 
 def _if_chosen(formula: Node, chosen: Node) -> Node:

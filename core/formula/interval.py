@@ -20,7 +20,6 @@ _ANYTHING = _OUTWARD * np.inf
 _SUM_ERROR, _OTHER_ERROR = _OUTWARD * _EPSILON, _OUTWARD * 8 * _EPSILON  # as parts of the result
 _COSTS = {"number": 0, "mul": 2, "mul0": 2, "div": 3, "pow": 4, "sin": 4, "cos": 4, "tan": 4, "xlogx": 3}
 _EXACT = {"neg", "abs", "min", "max", "select"}
-_WITH_A_DOMAIN = {"sqrt", "xlogx", "pow", "select"}
 
 
 def _hull(values: np.ndarray) -> np.ndarray:
@@ -250,8 +249,8 @@ class Bounds:
                     result, is_ordinary = _operate(node.op, args)
                     sums = self._sums.get(node)
                     values[node] = result if sums is None else _narrowed(result, sums, boxes)
-                    if node.op in _WITH_A_DOMAIN:
-                        regular &= _in_domain(node.op, args)
+                    if (is_inside := _in_domain(node.op, args)) is not True:
+                        regular &= is_inside
                     if not is_ordinary:
                         extreme.add(node)
                     if not extreme.isdisjoint((node, *node.args)):

@@ -144,8 +144,9 @@ def padded_range(values: ArrayLike, rounding: float) -> list[float]:
 
 
 def axis(title: str = "", **extra: Any) -> dict[str, Any]:
+    is_measured = title or extra.get("automargin")  # a standoff would have Plotly measure the others too
     return {
-        "title": {"text": title, "standoff": 6} if title else {},  # a standoff has Plotly measure every label
+        "title": {"text": title, "standoff": 6} if is_measured else {},
         "gridcolor": GRID,
         "zeroline": False,
         "ticks": "",

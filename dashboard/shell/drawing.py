@@ -55,10 +55,10 @@ def _respond(pages: Mapping[str, Page]) -> flask.Response | tuple[flask.Response
 
 
 def _to_json(reply: dict[str, Any]) -> str:
-    """Plotly's encoder writes null for NaN, but starts all over whenever base64 happens to spell "NaN"."""
+    """JSON with null for NaN. Plotly's own function does all its work twice if any base64 spells "NaN"."""
     try:
         return json.dumps(reply, default=PlotlyJSONEncoder().default, allow_nan=False, separators=(",", ":"))
-    except ValueError:
+    except ValueError:  # a real NaN
         return str(to_json_plotly(reply))
 
 

@@ -76,6 +76,11 @@ def test_state_that_decays_skips_the_subnormal_numbers(update):
     assert state_after(1040, state={"Q": 1}, update={"Q": update}, score="0")["Q"] == [0, 0]
 
 
+def test_a_state_of_zero_has_no_sign():
+    state = state_after(5, state={"w": 0}, update={"w": "(1 - chosen)*(w - 1)"}, score="arm")
+    assert repr(state["w"]) == "[-5.0, 0.0]"
+
+
 def test_only_a_rule_that_meets_chance_gets_replicas():
     noisy = {"kind": "gaussian", "sd": 1}
     reads = rule(state={"Q": 0}, update={"Q": "r"}, score="Q")

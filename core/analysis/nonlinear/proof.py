@@ -72,8 +72,8 @@ class _Proof:
         small = np.flatnonzero(widths(boxes) <= RESOLUTION)
         self.work -= len(small) * len(self.found.points)
         for point in self.found.points if len(small) else ():
-            level = small[np.abs(boxes[0, small, 0] - point[0]) <= RESOLUTION]  # one share rules out most
-            near[level] |= np.abs(boxes[:, level] - point).max(axis=(0, 2)) <= RESOLUTION
+            close = small[np.abs(boxes[0, small, 0] - point[0]) <= RESOLUTION]  # one share rules out most
+            near[close] |= np.abs(boxes[:, close] - point).max(axis=(0, 2)) <= RESOLUTION
         return near
 
     def run(self, boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -29,8 +29,11 @@ _MOST_SCANNED = 48  # with more arms, a scan skips some and then bisects
 _MOST_ARMS_WITH_EARLIER_EDGES = 4  # with more, some lane is too often near an edge
 
 
-def can_run_ahead(layout: Layout) -> bool:
-    """Whether a known program's play is nearly always clear before the step's scores are."""
+def steps_can_overlap(layout: Layout) -> bool:
+    """Whether a known program's play seldom waits for its scores, so the processor can start the next step.
+
+    That holds for a fixed mix, and for a softmax that reuses its edges. Such packs draw ahead and are narrow.
+    """
     if not isinstance(layout.arms, int):
         return False
     moves_slowly = layout.memory in (Memory.FULL, Memory.WEIGHTED) and not layout.watched
@@ -50,7 +53,7 @@ class Chooser:
     def _can_reuse_edges(self) -> bool:
         """Whether a softmax's edges would often serve again. A pack renews them if any one lane must."""
         is_softmax = self.is_unrolled and self.layout.choice == Choice.SOFTMAX
-        return is_softmax and (self.rows.width == 1 or can_run_ahead(self.layout))
+        return is_softmax and (self.rows.width == 1 or steps_can_overlap(self.layout))
 
     def play(self, draws: Draws, scheduled: Array) -> Play:
         """One step's choice."""

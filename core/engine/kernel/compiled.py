@@ -9,7 +9,7 @@ from threading import Lock, Thread
 from uuid import uuid4
 
 from core.caches import cached
-from core.engine.kernel.choice import can_run_ahead
+from core.engine.kernel.choice import steps_can_overlap
 from core.engine.kernel.layout import LONG_FUNCTIONS, OPERATIONS, TRACKED_LANES, TYPES, Extent, Layout
 from core.engine.kernel.loop import Tape, write_loop
 from core.engine.native import compiler
@@ -67,7 +67,7 @@ def _own_width(width: int, layout: Layout, tape: Integers) -> int:
     Steps that overlap by themselves have no latency to hide, and half as many lanes stay in the registers.
     """
     is_plain = not any(OPERATIONS[code] in LONG_FUNCTIONS for code in tape[layout.prelude :, 0])
-    if width == WIDE and is_plain and can_run_ahead(layout) and not layout.line:
+    if width == WIDE and is_plain and steps_can_overlap(layout) and not layout.line:
         width //= 2
     while width > TRACKED_LANES and 8 * width * layout.rows > _CACHE_BYTES:
         width //= 2

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from core.engine.kernel.choice import Chooser, can_run_ahead
+from core.engine.kernel.choice import Chooser, steps_can_overlap
 from core.engine.kernel.clock import BLOCK, Clock
 from core.engine.kernel.instructions import Interpreter
 from core.engine.kernel.layout import INSTRUCTION, TRACKED_LANES, Buffers, Extent, Layout, Memory, Row
@@ -80,7 +80,7 @@ class Pack:
         self.chooser = Chooser(layout, rows)
         self.first_instruction = Variable(spread(0, kind=INTEGER))
         self.lookahead = None
-        if rows.width > 1 and can_run_ahead(layout):
+        if rows.width > 1 and steps_can_overlap(layout):
             self.lookahead = Lookahead(buffers.keys.at(lane), rows.width, loop.clock.shared_bits[0])
 
     def run(self, stop: Value, first_mark: Value, end_mark: Value) -> None:
