@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 
 import pytest
@@ -8,6 +9,11 @@ import dashboard  # noqa: F401  (it sets OpenBLAS to one thread, before NumPy lo
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 gc.set_threshold(50_000)  # as the command does: the libraries' objects are many, and are not garbage
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since a browser test often waits out a page's pause."""
+    return os.cpu_count() + 1
 
 
 def pytest_collection_finish():

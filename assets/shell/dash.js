@@ -35,12 +35,20 @@ export function setPropsLater(id, props) {
   timer = setTimeout(catchUp, QUIET);
 }
 
+function handOver(id) {
+  const { props, box } = postponed.get(id) ?? {};
+  if (postponed.delete(id) && box?.isConnected !== false) setProps(id, props);
+}
+
+// Dash rewrites a box that it is told of, and the selection in it is lost. So a box in use waits until it is left.
 function catchUp() {
-  const due = [...postponed];
-  postponed.clear();
-  for (const [id, { props, box }] of due) if (box?.isConnected !== false) setProps(id, props);
+  const isInUse = (box) => box?.type === "text" && box === document.activeElement;
+  for (const [id, { box }] of [...postponed]) if (!isInUse(box)) handOver(id);
 }
 document.addEventListener("click", catchUp, true); // it may start a callback
+// After either of these, Dash puts the last value that it knows into the box.
+document.addEventListener("focusout", ({ target }) => handOver(target.id), true);
+document.addEventListener("keydown", ({ target, key }) => key === "Enter" && handOver(target.id), true);
 
 /** Write to a `dcc.Store`, which starts the callbacks that listen to it. */
 export function setStore(id, data) {

@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from selenium.webdriver import ActionChains, Keys
 
 import core
@@ -143,3 +144,15 @@ def test_a_link_that_would_end_in_an_underscore_survives_markdown(visitor):
     # GitHub's autolinks leave out these signs at the end.
     visitor.visit(re.sub(r"[?!.,:*_~]+$", "", visitor.address()))
     assert shown(visitor) == scenario and visitor.address()[-1].isalnum()
+
+
+@pytest.mark.parametrize(("typed", "wanted"), [("2", "2"), ("", "5"), (Keys.ENTER, "5")])
+def test_a_box_entered_just_after_its_slider_keeps_its_selection_and_its_number(visitor, typed, wanted):
+    visitor.open()
+    visitor.js("arguments[0].focus()", visitor.box("game.params.a.value", "range"))
+    keys = ActionChains(visitor.driver).send_keys(Keys.END)
+    keys.key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(Keys.SHIFT)
+    keys.pause(0.7).send_keys(typed, Keys.TAB).pause(0.5).perform()  # Dash is told of a slider's move late
+    visitor.settle()
+    assert value(visitor, "game.params.a.value") == wanted
+    assert shown(visitor).game.params["a"].value == float(wanted)
