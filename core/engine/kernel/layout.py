@@ -127,8 +127,8 @@ def shapes(layout: Layout, extent: Extent, steps: int, games: int, is_scheduled:
     )
 
 
-# An instruction is (operation, row, a, b, c). Arithmetic sets the row from the rows a, b and c.
 LONG_FUNCTIONS = ("exp", "log", "sin", "cos", "tan", "tanh", "xlogx", "pow")  # chains of dozens of operations
+# An instruction is (operation, row, a, b, c). Arithmetic sets the row from the rows a, b and c.
 ARITHMETIC = (
     *("number", "copy", "add", "sub", "mul", "div", "neg", "abs", "min", "max", "mul0", "select"),
     *("ab+c", "ab-c", "c-ab", "flush", "sqrt", *LONG_FUNCTIONS),
