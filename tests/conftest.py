@@ -1,5 +1,4 @@
 import gc
-import os
 import signal
 
 import pytest
@@ -13,7 +12,9 @@ gc.set_threshold(50_000)  # as the command does: the libraries' objects are many
 
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since a browser test often waits out a page's pause."""
-    return os.cpu_count() + 1
+    from core.engine.running import available_threads  # late, since it loads NumPy
+
+    return available_threads() + 1
 
 
 def pytest_collection_finish():
