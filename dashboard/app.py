@@ -8,6 +8,7 @@ from dash import Dash
 from dashboard.navigation import PAGES
 from dashboard.rooms import routes as rooms
 from dashboard.server import assets, http
+from dashboard.server.dash_protocol import LeanDash
 from dashboard.server.settings import Settings
 from dashboard.shell import callbacks, drawing, share  # noqa: F401  (importing share registers its callbacks)
 from dashboard.shell.layout import frame
@@ -21,7 +22,7 @@ _INDEX = """<!DOCTYPE html>
 
 def create_app(settings: Settings) -> Dash:
     """The dashboard. Dash hands its callbacks to the first app that serves, so make one a process."""
-    app = Dash(
+    app = LeanDash(
         __name__,
         title="Bandit Commons",
         update_title="",

@@ -1,4 +1,5 @@
 // The only module that knows how Dash works in the browser. tests/browser/test_adapters.py checks what it assumes.
+import "../vendor/regenerator.js"; // all that Dash needs of its polyfill, which dash_protocol.py leaves out
 import { byId, element } from "./dom.js";
 import { fetchPatiently } from "./network.js";
 import { signal } from "./signal.js";

@@ -1,13 +1,24 @@
-"""What the server assumes of Dash's own requests, which Dash does not document.
+"""What the server assumes of Dash's own requests and scripts, which Dash does not document.
 
 tests/browser/test_adapters.py fails if that changes. assets/shell/dash.js is the browser's counterpart.
 """
 
-from typing import Annotated
+import re
+from typing import Annotated, Any
 
 import flask
 from dash import Dash
 from pydantic import BaseModel, Field, ValidationError
+
+# No page has a DataTable. The polyfill is for browsers too old for our scripts, and it slows Plotly down.
+_NEEDLESS_SCRIPTS = re.compile(r'<script src="[^"]*/dash/(deps/polyfill|dash_table/)[^"]*"></script>')
+
+
+class LeanDash(Dash):
+    """Dash, without the scripts that no page needs."""
+
+    def interpolate_index(self, *args: Any, scripts: str = "", **parts: Any) -> str:  # type: ignore[override]
+        return str(super().interpolate_index(*args, scripts=_NEEDLESS_SCRIPTS.sub("", scripts), **parts))
 
 
 class _Property(BaseModel, strict=True):

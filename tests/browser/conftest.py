@@ -9,15 +9,20 @@ from tests.browser.visitor import DESKTOP, Visitor, serving
 
 # A busy server answers 503, and the page asks again. The health check's plain text names no icon.
 _HARMLESS = re.compile(r"status of 503|/favicon\.ico")
-# A test's page is gone before V8's optimiser and its thrift with memory have paid for themselves.
-_SHORT_LIVED_PAGES = "js-flags=--no-opt --no-flush-bytecode --no-incremental-marking"
+# A test's page is gone before V8's optimisers and its thrift with memory have paid for themselves.
+_SHORT_LIVED_PAGES = (
+    "js-flags=--no-opt --invocation-count-for-maglev=5000 --no-flush-bytecode "
+    "--no-incremental-marking --single-threaded-gc --min-semi-space-size=64 --max-semi-space-size=64"
+)
+_FEWER_PROCESSES = ("in-process-gpu", "enable-features=NetworkServiceInProcess2")
 
 
 @pytest.fixture(scope="session")
 def _visitor(tmp_path_factory):
     with serving() as site:
         try:
-            visitor = Visitor(site, tmp_path_factory.mktemp("downloads"), _SHORT_LIVED_PAGES)
+            downloads = tmp_path_factory.mktemp("downloads")
+            visitor = Visitor(site, downloads, _SHORT_LIVED_PAGES, *_FEWER_PROCESSES)
         except TestingTimeoutError:
             pytest.fail("These tests need Chrome or Chromium, and chromedriver on the PATH. See the README.")
         with visitor:

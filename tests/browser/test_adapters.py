@@ -93,6 +93,13 @@ def test_callbacks_go_through_fetch_and_a_refusal_leaves_their_outputs(visitor):
     )
 
 
+def test_dashs_lazy_components_load_without_its_polyfill(visitor):
+    visitor.open()
+    visitor.wait_for_element("#upload-scenario input[type=file]")
+    loaded = visitor.js("return [...document.scripts].map(({ src }) => src).join()")
+    assert "dash_renderer" in loaded and "polyfill" not in loaded and "dash_table" not in loaded
+
+
 def test_plotlys_geometry_labels_and_arrays_are_read_as_it_draws_them(visitor):
     rows = np.array([[0.5, 1, 2], [3, 4, 5]])
     dot = style.line([100], [0.25], style.PENS[0], "dot")

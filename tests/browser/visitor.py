@@ -47,6 +47,12 @@ _SETTLE = """const [seconds, done] = arguments, deadline = performance.now() + 1
 _CALL = """const [name, action, args, done] = arguments;
     import(document.querySelector(`script[src$="${name}"]`).src)
         .then((module) => done(module[action](...args)))"""
+_AIM = """const target = document.querySelector(arguments[0]);
+    if (!target) return null;
+    target.scrollIntoView({ block: "center" });
+    const box = target.getClientRects()[0] ?? new DOMRect(-1, -1);
+    const x = (box.left + box.right) / 2, y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+    return { x, y, isHit: target.contains(document.elementFromPoint(x, y)) }"""
 
 _AUDIT = """const done = arguments[0], isSerious = ({ impact }) => ["serious", "critical"].includes(impact);
     axe.run({ resultTypes: ["violations"] }).then(({ violations }) => // the passes are slow to list
@@ -179,10 +185,17 @@ class Visitor(Browser):
         )
 
     def click(self, selector):
-        element = self.wait_for_element(selector)
-        self.js("arguments[0].scrollIntoView({block: 'center'})", element)
-        element.click()
+        self.point_and_click(selector)
         self.settle()
+
+    def point_and_click(self, selector):
+        """With the mouse, where nothing covers it. The driver's own click takes three times as long."""
+        point = self._wait_for(lambda _: self.js(_AIM, selector), None, f"there is no {selector}")
+        assert point.pop("isHit"), f"{selector} is hidden or covered"
+        self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", point | {"type": "mouseMoved"})
+        for stage in ("mousePressed", "mouseReleased"):
+            event = {"type": stage, "button": "left", "clickCount": 1}
+            self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", point | event)
 
     def box(self, field, kind="text"):
         boxes = ":is(input[type=text], textarea)" if kind == "text" else f"input[type={kind}]"

@@ -65,7 +65,7 @@ class Device:
 
     def click(self, selector):
         self.wait_for(selector)
-        self.visitor.wait_for_element(selector).click()
+        self.visitor.point_and_click(selector)
 
     def type(self, selector, text):
         self.wait_for(selector)
