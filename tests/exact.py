@@ -2,6 +2,7 @@
 
 import operator
 from fractions import Fraction
+from functools import cache
 from itertools import count, cycle
 from math import ceil, log, sqrt
 from typing import NamedTuple
@@ -22,6 +23,7 @@ class Path(NamedTuple):
     average: list  # None while every weight has been zero
 
 
+@cache
 def fraction(number):
     """The number that was meant: 0.3 is 3/10, and 0.3333333333333333 is 1/3."""
     return Fraction(number).limit_denominator(10**9)

@@ -2,27 +2,19 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 import core
+from dashboard import cli
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A block, and the name that the line before it may give it: "Save this as `lake.toml`:".
 BLOCK = re.compile(r"(?:`([\w.-]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.M | re.S)
 LINK = re.compile(r"\]\((?!http)([^)#]*)(?:#([^)]*))?\)")  # a file, or none for this one, and an anchor
-
-
-def output_of(folder, *arguments):
-    done = subprocess.run(
-        [sys.executable, "-X", "utf8", *arguments], cwd=folder, capture_output=True, encoding="utf-8"
-    )
-    assert done.returncode == 0, done.stderr
-    return done.stdout
 
 
 def prose_of(page):
@@ -64,16 +56,19 @@ def test_a_page_names_only_make_targets_that_exist(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_examples_run(page, tmp_path):
+def test_a_pages_examples_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
     for name, language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if name:
             (tmp_path / name).write_text(code, encoding="utf-8")
         if language == "toml" and "[game]" in code:
             assert core.simulate(core.loads(code)).finished
         elif language == "python":
-            printed = output_of(tmp_path, "-c", code)
+            exec(code, {"__name__": "__main__"})
+            printed = capsys.readouterr().out
             for promised in re.findall(r"^print\(.*\)  # ([-\d\[].*?)…?$", code, re.M):
                 assert promised in printed
         elif language == "sh":
             for line in re.findall(r"^bandit-commons ((?!serve|.*--scheduler).*)", code, re.M):
-                output_of(tmp_path, "-m", "dashboard", *shlex.split(line, comments=True))
+                done = CliRunner().invoke(cli.app, shlex.split(line, comments=True), catch_exceptions=False)
+                assert done.exit_code == 0, done.output

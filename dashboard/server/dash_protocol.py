@@ -4,7 +4,7 @@ tests/browser/test_adapters.py fails if that changes. assets/shell/dash.js is th
 """
 
 import re
-from typing import Annotated, Any
+from typing import Annotated
 
 import flask
 from dash import Dash
@@ -17,8 +17,8 @@ _NEEDLESS_SCRIPTS = re.compile(r'<script src="[^"]*/dash/(deps/polyfill|dash_tab
 class LeanDash(Dash):
     """Dash, without the scripts that no page needs."""
 
-    def interpolate_index(self, *args: Any, scripts: str = "", **parts: Any) -> str:  # type: ignore[override]
-        return str(super().interpolate_index(*args, scripts=_NEEDLESS_SCRIPTS.sub("", scripts), **parts))
+    def interpolate_index(self, *parts: str, **named_parts: str) -> str:
+        return _NEEDLESS_SCRIPTS.sub("", super().interpolate_index(*parts, **named_parts))
 
 
 class _Property(BaseModel, strict=True):

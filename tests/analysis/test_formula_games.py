@@ -215,7 +215,7 @@ def test_q_star_is_proved_for_payoffs_given_as_points(arms, shift, seed):
 def test_overflow_inside_a_moderate_formula_is_no_pole(payoff, plainly):
     typed, mixes = formulas("0.1", payoff), grid(2, 200_000)
     analysis = analyze(typed)
-    assert build_game(typed.game).payoffs(mixes)[:, 1] == approx(plainly(mixes[:, 1]), abs=1e-12)
+    assert np.abs(build_game(typed.game).payoffs(mixes)[:, 1] - plainly(mixes[:, 1])).max() <= 1e-12
     assert analysis.certified and analysis.bound_applies
     assert analysis.q_star == approx((0.1 * mixes[:, 0] + mixes[:, 1] * plainly(mixes[:, 1])).max(), abs=1e-6)
 

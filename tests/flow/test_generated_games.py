@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import core
-from core import flow
+from core import engine, flow
 
 REPLICAS, STEPS = 10_000, 4_000
 
@@ -26,8 +26,9 @@ def test_the_predicted_variances_match_ten_thousand_runs(seed):
     ]
     more = {"steps": STEPS, "replicas": REPLICAS, "seed": seed, "start_weight": 1}
     scenario = core.load({"game": congested_game(random, arms), "strategies": strategies, **more})
-    result = core.simulate(scenario)
-    for predicted in flow.dynamics(scenario, core.analyze(scenario, prove=False)).strategies:
+    analysis = core.analyze(scenario, prove=False)
+    result = engine.simulate(scenario, analysis, record=[STEPS])
+    for predicted in flow.dynamics(scenario, analysis).strategies:
         (rest,), run = predicted.rest_points, result[predicted.id]
         variances = rest.covariance.diagonal()
         error = np.sqrt((np.outer(variances, variances) + rest.covariance**2) / REPLICAS)
