@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+check_python = import sys; sys.exit(sys.version_info < (3, 15) and "Python 3.15 or newer is needed: $1")
 # The tests and benchmarks start Python many times, and would otherwise compile the source each time.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-scripts test-postgres test-old-llvm tour lint vendor bench bench-page bench-load bench-choices bench-calls bench-postgres pins
+.PHONY: run test test-scripts test-postgres tour lint vendor bench bench-page bench-load bench-choices bench-calls bench-postgres pins
 
 run: $(VENV)/has-app
 	$(BIN)/bandit-commons serve $(ARGS)
@@ -19,10 +20,6 @@ test-scripts: node_modules/.package-lock.json
 
 test-postgres: $(VENV)/has-dev
 	sh .ci/with-postgres $(BIN)/pytest --numprocesses 2 tests/rooms $(ARGS)
-
-# Intel Macs have no llvmlite after 0.45.
-test-old-llvm: $(VENV)/has-dev $(VENV)/old-llvm
-	PYTHONPATH=$(VENV)/old-llvm $(BIN)/pytest --numprocesses auto --maxprocesses 4 tests/engine tests/strategies $(ARGS)
 
 # Every page in Firefox and WebKit, on Linux. It leaves screenshots in build/tour/.
 tour: $(VENV)/has-dev
@@ -48,7 +45,7 @@ bench-postgres: $(VENV)/has-dev
 # Pins the dependencies that pyproject.toml declares, for every platform.
 pins: $(VENV)/has-app
 	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
+	$(BIN)/uv pip compile --quiet --upgrade --universal --no-annotate \
 		--custom-compile-command "make pins" --output-file requirements.txt pyproject.toml
 
 # Copies the browser's libraries that package.json pins into assets/vendor/.
@@ -62,8 +59,9 @@ node_modules/.package-lock.json: package-lock.json
 
 # .python-version is for hosts. Python starts outside this folder so that pyenv does not insist on it.
 $(VENV)/has-app: requirements.txt pyproject.toml
-	@cd / && $(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=...")'
+	@cd / && $(PYTHON) -c '$(call check_python,make PYTHON=...)'
 	test -x $(BIN)/pip || (cd / && $(PYTHON) -m venv '$(abspath $(VENV))')
+	@$(BIN)/python -c '$(call check_python,delete $(VENV) and try again)'
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
 	@touch $@
 
@@ -71,9 +69,6 @@ $(VENV)/has-dev $(VENV)/has-bench: $(VENV)/has-%: $(VENV)/has-app
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable '.[$*]'
 	@touch $@
 
-$(VENV)/old-llvm: | $(VENV)/has-app
-	$(BIN)/pip install --quiet --target $@ --no-deps --only-binary :all: 'llvmlite==0.45.1'
-
-# mypy does not finish on the type stubs of NumPy 2.6, so every Python checks against those of 2.4.
+# mypy does not finish on the type stubs of NumPy 2.6, so it is given those of 2.4.
 $(VENV)/stubs: | $(VENV)/has-app
-	$(BIN)/pip install --quiet --target $@ --no-deps --only-binary :all: --python-version 3.11 'numpy==2.4.*'
+	$(BIN)/pip install --quiet --target $@ --no-deps --only-binary :all: --python-version 3.14 'numpy==2.4.*'

@@ -62,7 +62,7 @@ class Browser:
         try:
             writer.write(f"{head}Content-Length: {len(text)}\r\n\r\n{text}".encode())
             headers = (await reader.readuntil(b"\r\n\r\n")).lower()
-        except (asyncio.IncompleteReadError, ConnectionError):
+        except asyncio.IncompleteReadError, ConnectionError:
             self.close()
             if not is_reused:
                 raise

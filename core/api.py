@@ -1,12 +1,11 @@
-"""The functions that `core` offers at its top level. Each imports only what it needs, as it runs."""
-
-from __future__ import annotations
+"""The functions that `core` offers at its top level."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+lazy from concurrent.futures import Executor
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,11 +15,7 @@ from core.game import build_game
 from core.result import Floats, Result, Trace
 from core.scenario import Scenario, catalogue, files, link, paths
 from core.scenario.strategies import Strategy
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
-
-    from core import analysis, choices, flow, sweeps
+lazy from core import analysis, choices, engine, flow, sweeps
 
 Source = Scenario | str | PathLike[str] | Mapping[str, Any]
 
@@ -71,15 +66,11 @@ def _playable(scenario: Scenario) -> Scenario:
 
 def analyze(scenario: Source, prove: bool = True) -> analysis.Analysis:
     """Q*, its maximisers, the equilibria and the theorem's hypotheses. Without `prove`, only a search."""
-    from core import analysis
-
     return analysis.analyze(load(scenario), prove)
 
 
 def simulate(scenario: Source, record: Sequence[int] | None = None) -> Result:
     """Play every strategy, and measure each against Q*. `record` chooses the steps that the curves keep."""
-    from core import engine
-
     scenario = load(scenario)
     return engine.simulate(scenario, analyze(scenario), record=record)
 
@@ -88,15 +79,11 @@ def trace(
     scenario: Source, strategy: str | int | Strategy | None = None, replica: int = 0, steps: int | None = None
 ) -> Trace:
     """Every step of one run, exactly as `simulate` plays it. `strategy` is an id; by default the first."""
-    from core import engine
-
     return engine.trace(load(scenario), strategy, steps=steps, replica=replica)
 
 
 def dynamics(scenario: Source) -> flow.Dynamics:
     """Where each strategy's play can come to rest, and how fast its runs close in, without simulating."""
-    from core import flow
-
     scenario = load(scenario)
     return flow.dynamics(scenario, analyze(scenario))
 
@@ -113,15 +100,11 @@ def sweep(
     `{"a": [1, 2, 5]}`. The work goes to this machine's threads, or to `executor`, which may be the address of
     a Dask scheduler. The numbers are the same. `progress(points done, points)` is called after each piece.
     """
-    from core import sweeps
-
     return sweeps.run(sweeps.Sweep(load(scenario), axes), executor, progress)
 
 
 def replay(scenario: Source, files: Any, *how: Any, **named: Any) -> choices.Replay:
     """Score people's recorded choices in the scenario's game. See `core.choices.replay` for the rest."""
-    from core import choices
-
     return choices.replay(load(scenario), files, *how, **named)
 
 
@@ -139,8 +122,6 @@ def value(scenario: Source, mixes: ArrayLike) -> Floats:
 
 def potential(scenario: Source, mixes: ArrayLike) -> Floats:
     """Φ at each of `mixes` (..., arms), with shape (...). It is 0 where arm 0 alone is played."""
-    from core import analysis
-
     game = build_game((scenario := load(scenario)).game)
     points, found = _read_mixes(mixes, len(game.arms)), analysis.analyze(scenario, prove=False).potential
     if found.exists is None:
@@ -153,7 +134,7 @@ def potential(scenario: Source, mixes: ArrayLike) -> Floats:
 def _read_mixes(given: ArrayLike, arms: int) -> Floats:
     try:
         mixes = np.asarray(given, dtype=np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("mixes", f"{quoted(given)} is not an array of numbers.") from None
     if mixes.shape[-1:] != (arms,):
         wanted = f"The game has {arms} arms, so the last axis must hold {arms} shares."

@@ -6,17 +6,14 @@ import threading
 from collections.abc import Callable, Hashable
 from functools import wraps
 from types import BuiltinFunctionType, FunctionType, ModuleType
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 from cachetools import LRUCache
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 _PART_OF_THE_PROGRAM = (type, ModuleType, FunctionType, BuiltinFunctionType)
-_MISSING: Any = object()
-_caches: list["Cache"] = []
+_MISSING = sentinel("_MISSING")
+_caches: list[Cache] = []
 
 
 class Cache:
@@ -47,7 +44,7 @@ class Cache:
             self._entries.clear()
 
 
-def cached(
+def cached[**P, T](
     megabytes: float, size: Callable[[Any], int] | None = None
 ) -> Callable[[Callable[P, T]], Callable[P, T]]:
     """Remember a function's results. Give `size(result)` where measuring is slow, or would miss some."""

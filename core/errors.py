@@ -21,7 +21,7 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return f"{self.field}: {self.cause}" if self.field else self.cause
 
-    def under(self, *path: str | int) -> "InputError":
+    def under(self, *path: str | int) -> InputError:
         """The same error, with its field moved below `path`."""
         field = ".".join(str(part) for part in (*path, self.field) if part != "")
         return InputError(field, self.cause, self.symbol)

@@ -1,18 +1,14 @@
 """What a simulation gives: curves at the recorded steps, and where each replica ended."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from core.display import Tabular
-
-if TYPE_CHECKING:
-    from core.scenario import Scenario
+lazy from core.scenario import Scenario
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]

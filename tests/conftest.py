@@ -1,4 +1,5 @@
 import gc
+import os
 import signal
 
 import pytest
@@ -12,9 +13,7 @@ gc.set_threshold(50_000)  # as the command does: the libraries' objects are many
 
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since a browser test often waits out a page's pause."""
-    from core.engine.running import available_threads  # late, since it loads NumPy
-
-    return available_threads() + 1
+    return os.process_cpu_count() + 1
 
 
 def pytest_collection_finish():

@@ -53,7 +53,7 @@ def marginals(scenario, x):
 
     def q(arm, change):
         moved = [share + change * (other == arm) for other, share in enumerate(x)]
-        return sum(map(operator.mul, moved, payoffs(scenario, moved)))
+        return sum(map(operator.mul, moved, payoffs(scenario, moved), strict=True))
 
     h = Fraction(1, 10**30)
     return [round((q(arm, h) - q(arm, -h)) / (2 * h), 40) for arm in range(len(x))]
@@ -131,6 +131,6 @@ def play(scenario, strategy=None, given=None):
         path.plays.append(arm)
         path.rewards.append(payoffs(scenario, path.shares[-1])[arm])
         path.shares.append(state(scenario, path.plays, weights))
-        earned = sum(map(operator.mul, weights, path.rewards))
+        earned = sum(map(operator.mul, weights, path.rewards, strict=False))
         path.average.append(earned / sum(weights) if sum(weights) else None)
     return path

@@ -39,13 +39,13 @@ class Peak(NamedTuple):
     def certified(self) -> bool:
         return self.maxima.upper is not None and self.maxima.upper - self.value <= CERTIFIED * self.unit
 
-    def below(self, upper: float) -> "Peak":
+    def below(self, upper: float) -> Peak:
         """This peak with one more bound, which may be ∞."""
         if not upper < (np.inf if self.maxima.upper is None else self.maxima.upper):
             return self
         peak = self._replace(maxima=replace(self.maxima, upper=max(upper, self.value)))
         return peak._replace(settled=peak.certified)
 
-    def raised(self, value: float, points: np.ndarray) -> "Peak":
+    def raised(self, value: float, points: np.ndarray) -> Peak:
         """A higher peak of the same game. The samples missed it, so they may have set too small a unit."""
         return Peak(value, Found(points, upper=self.maxima.upper), max(self.unit, (value - self.value) / 2))

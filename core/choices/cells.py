@@ -63,14 +63,14 @@ class Column(NamedTuple):
         codes = np.fromiter(map(positions.__getitem__, cells), np.int64, len(cells))
         return cls(list(positions), codes)
 
-    def take(self, rows: Integers) -> "Column":
+    def take(self, rows: Integers) -> Column:
         """Only these rows, and only the values that they hold."""
         codes = self.codes[rows]
         used = np.bincount(codes, minlength=len(self.values)) > 0
         values = [self.values[code] for code in np.flatnonzero(used).tolist()]
         return Column(values, (np.cumsum(used) - 1)[codes])
 
-    def merged(self, key: Callable[[str], str] = fold) -> "Column":
+    def merged(self, key: Callable[[str], str] = fold) -> Column:
         """Values with the same `key` made one, in its first spelling."""
         keys = Column.of([key(value) for value in self.values])
         firsts = np.unique(keys.codes, return_index=True)[1]

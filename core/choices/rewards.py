@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.special import ndtri, stdtrit
 
 from core.errors import quoted
 from core.result import Floats, Integers
@@ -74,8 +75,6 @@ def _rounding(rewards: Floats) -> float:
 
 def _biased(groups: Integers, rewards: Floats, payoffs: Floats) -> np.ndarray:
     """For each group, whether its rewards miss its payoffs by more than noise and rounding can explain."""
-    from scipy.special import ndtri, stdtrit
-
     counts, errors = np.maximum(np.bincount(groups), 1), rewards - payoffs
     means = np.bincount(groups, errors) / counts
     tail = _FALSE_ALARM / (2 * len(counts))

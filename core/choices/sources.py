@@ -9,6 +9,7 @@ from charset_normalizer import from_bytes
 from core.choices import limits
 from core.errors import InputError
 from core.limits import FILE_BYTES
+lazy from core.choices.workbook import sheets_as_csv
 
 # The encodings of Excel's "CSV UTF-8", "Unicode Text" and "CSV". charset-normalizer checks that the whole
 # file decodes, but is given one byte to judge by looks: from more, it takes some short lists of names in
@@ -45,8 +46,6 @@ def from_file(name: str, content: bytes, workbook_bytes: int = limits.WORKBOOK_B
     if content.startswith(_OLD_OFFICE):
         raise InputError(name, "This is an .xls workbook, or has a password. Save it as plain .xlsx or CSV.")
     if content.startswith(_ZIP):
-        from core.choices.workbook import sheets_as_csv
-
         try:
             sheets = sheets_as_csv(content, workbook_bytes)
         except InputError as error:

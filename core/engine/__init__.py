@@ -7,6 +7,7 @@ from core.engine.estimates import state_bytes, work
 from core.engine.laws import ChoiceLaw, choice_law
 from core.engine.simulation import Simulation, simulate
 from core.engine.traces import Outcome, Stepper, trace, trace_plays
+lazy from core.engine.kernel import compiled
 
 __all__ = [
     "ChoiceLaw",
@@ -26,14 +27,10 @@ __all__ = [
 
 def is_compiled() -> bool:
     """Whether a simulation can start without waiting for the compiler."""
-    from core.engine.kernel import compiled
-
     return compiled.is_compiled()
 
 
 def warm_up() -> None:
     """Load the loop, compiling it if this is the first use of the installation."""
-    from core.engine.kernel import compiled
-
     compiled.general(1)
     compiled.general(compiled.WIDE)

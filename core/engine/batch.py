@@ -17,6 +17,7 @@ from core.engine.program import PLAYS, REWARDS
 from core.errors import InputError
 from core.result import Floats, Integers
 from core.strategies.schedules import Plays
+lazy from core.engine.kernel import compiled  # since it loads LLVM
 
 LONGEST_CHUNK = 2**18  # steps, whose weights and schedule are held at once
 Task = Callable[[], None]
@@ -41,8 +42,6 @@ class Batch:
 
     def __init__(self, players: Sequence[Player], tracked: int = 0, steps: int | None = None) -> None:
         """`steps` is about how many will be played, if not the scenario's."""
-        from core.engine.kernel import compiled  # late, since it loads LLVM
-
         self.players, self.batch_key, self.tracked, self.step = players, players[0].batch_key, tracked, 0
         self.program, self._compiled = players[0].program, compiled
         self.layout = layout = self.program.layout
@@ -73,7 +72,7 @@ class Batch:
         self._offsets = np.arange(len(players), dtype=np.int64).repeat(replicas) * lines[0].size
 
     @classmethod
-    def of_one_path(cls, player: Player, key: int, steps: int) -> "Batch":
+    def of_one_path(cls, player: Player, key: int, steps: int) -> Batch:
         """One lane of about `steps`. It watches each step's play, payoff and reward instead of its state."""
         self = cls([player], steps=steps)
         self.keys[0] = key

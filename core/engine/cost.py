@@ -11,6 +11,7 @@ from core.engine.player import BatchKey
 from core.engine.program import Program
 from core.formula.tree import in_order
 from core.strategies.definition import Choice
+lazy from core.engine.native import compiler  # since it loads LLVM
 
 MOST_NARROW_LANES = 3  # up to this many lanes run one at a time
 PACK = 32  # lanes that are costed together, whatever this processor's vectors hold
@@ -44,16 +45,14 @@ def tape_cost(program: Program) -> float:
 
 
 def step_cost(key: BatchKey, lanes: int) -> float:
-    from core.engine.native.compiler import has_fma  # late, since it loads LLVM
-
     program, layout = key.program, key.program.layout
     choosing = {Choice.MIX: 0.6, Choice.SCHEDULE: 0.6, Choice.SOFTMAX: 3.9}.get(Choice(layout.choice), 1.4)
     per_entry = 0.3 if not layout.products else 2.5 if layout.memory == Memory.WINDOW else 1
     fixed, over_arms = 10 + tape_cost(program), choosing * layout.arms + per_entry * layout.line
     weight = sum(_COSTS.get(node.op, 1) for node in in_order([key.weights])) if key.weights else 0
     if lanes <= MOST_NARROW_LANES:
-        return weight + lanes * (fixed + over_arms) * (1 if has_fma() else _PATH_WITHOUT_FMA)
-    pack = (2.2 * fixed + 4.5 * over_arms) * (1 if has_fma() else _PACK_WITHOUT_FMA)
+        return weight + lanes * (fixed + over_arms) * (1 if compiler.has_fma() else _PATH_WITHOUT_FMA)
+    pack = (2.2 * fixed + 4.5 * over_arms) * (1 if compiler.has_fma() else _PACK_WITHOUT_FMA)
     return weight + ceil(lanes / PACK) * pack
 
 

@@ -1,9 +1,6 @@
 """The chances with which a strategy plays each arm, where they depend on x̄ alone."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,9 +16,8 @@ from core.scenario import Scenario
 from core.scenario.strategies import Strategy
 from core.strategies import terms
 from core.strategies.definition import HUGE, TIE, Choice, Definition
-
-if TYPE_CHECKING:
-    from core.analysis.report import Analysis
+lazy from core.analysis import analyze
+lazy from core.analysis.report import Analysis
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,8 +106,6 @@ def choice_law(scenario: Scenario, strategy: Strategy, analysis: Analysis | None
     """None if the strategy learns, follows a schedule, or has scores that read the step or a random draw."""
 
     def optimal() -> Floats:
-        from core.analysis import analyze
-
         return (analysis or analyze(scenario)).optimal_mix
 
     game = build_game(scenario.game)

@@ -20,7 +20,7 @@ _MOST_TASKS_A_THREAD = 4  # with several, a thread on a slow or busy core does n
 
 
 def available_threads() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
 def chunk_seconds(batches: Sequence[Batch]) -> float:

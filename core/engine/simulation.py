@@ -1,11 +1,9 @@
 """A scenario's run, which can be advanced a little at a time, saved and resumed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from math import inf
 from time import perf_counter
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 
@@ -20,9 +18,7 @@ from core.engine.running import available_threads, chunk_seconds, run
 from core.errors import InputError
 from core.result import Floats, Integers, Result, StrategyResult
 from core.scenario import Scenario
-
-if TYPE_CHECKING:
-    from core.analysis.report import Analysis
+lazy from core.analysis.report import Analysis
 
 _RECORD_BYTES = 2**22  # of records not yet reduced over the replicas
 _CLOCK_TICK = 1e-6  # seconds: a coarse clock may see no time pass

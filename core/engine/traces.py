@@ -1,8 +1,6 @@
 """One path with every step kept: of a strategy, or of plays that are given."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,9 +18,8 @@ from core.result import Floats, Trace
 from core.scenario import Scenario
 from core.scenario.strategies import Sequence, Strategy
 from core.strategies.schedules import Plays
-
-if TYPE_CHECKING:
-    from core.analysis.report import Analysis
+lazy from core.analysis import analyze
+lazy from core.analysis.report import Analysis
 
 LARGEST_TRACE = 50_000_000  # steps × (arms + 3): about 400 MB
 
@@ -40,8 +37,6 @@ def trace(
     """
 
     def optimal() -> Floats:
-        from core.analysis import analyze
-
         return (analysis or analyze(scenario)).optimal_mix
 
     strategy = _chosen(scenario, strategy)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.spatial.distance import cdist
 
 from core.analysis.simplex import samples
 from core.engine import ChoiceLaw
@@ -24,8 +25,6 @@ def _ends(law: ChoiceLaw, rest_points: Sequence[RestPoint], starts: Floats) -> F
 
 def _distances(points: Floats, attractor: Floats) -> Floats:
     """From each point (k, arms) to the nearest point of an attractor (m, arms)."""
-    from scipy.spatial.distance import cdist
-
     return cdist(points, attractor, "chebyshev").min(axis=1, initial=np.inf)
 
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+lazy from scipy.linalg import null_space, solve_continuous_lyapunov
 
 from core.analysis.report import Stability
 from core.engine import ChoiceLaw
@@ -28,8 +29,6 @@ _LEAST_RANGE = 1e-7  # of the payoffs' size, which keeps their rounding from pas
 
 def linearised(law: ChoiceLaw, game: Game, point: Floats, stability: Stability | None) -> RestPoint:
     """The rest point with all that holds under full memory. A known `stability` is kept."""
-    from scipy.linalg import null_space
-
     rest = RestPoint(point, stability or "undecided", float(game.value(point)))
     if not law.is_smooth and _switches(law, point):
         return _without_rate(
@@ -103,8 +102,6 @@ def _limit_variances(
     game: Game, point: Floats, follows: Floats, to_shares: Floats
 ) -> tuple[Floats, float | None]:
     """The limits of n·Cov(x̄ₙ) and n·Var(Aₙ), from one Lyapunov equation for z and the average together."""
-    from scipy.linalg import solve_continuous_lyapunov
-
     size, played = len(follows), point > NEGLIGIBLE_SHARE
     payoffs = game.payoffs(point)
     effects = np.where(played, game.marginals(point) - payoffs, 0.0)  # of each share on all the payoffs

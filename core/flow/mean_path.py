@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 import numpy as np
+lazy from scipy.integrate import cumulative_trapezoid
 
 from core.engine import ChoiceLaw
 from core.engine.weights import weights_of
@@ -64,8 +65,6 @@ def _spreads(flow: StrategyFlow, shares: Floats, steps: Integers, sums: Floats) 
 
 def _total_weights(scenario: Scenario, steps: Integers) -> Floats:
     """Wₙ at `steps`."""
-    from scipy.integrate import cumulative_trapezoid
-
     if scenario.memory.kind != "weighted":
         return steps.astype(float)
     summed = min(int(steps[-1]), _EXACTLY_SUMMED)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+lazy from scipy.integrate import solve_ivp
 
 from core import progress
 from core.analysis.simplex import samples
@@ -41,8 +42,6 @@ def jumps(law: ChoiceLaw, arms: int) -> bool:
 
 
 def _by_runge_kutta(law: ChoiceLaw, starts: Floats, times: Floats, tolerance: float) -> Floats:
-    from scipy.integrate import solve_ivp
-
     def velocity(time: float, flat: Floats) -> Floats:
         progress.check("The flow", time / times[-1])
         points = flat.reshape(starts.shape)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
+lazy from scipy.optimize import brentq
 
 from core import progress
 from core.analysis.report import Stability
@@ -75,7 +76,6 @@ def _as_sharp_logit(law: ChoiceLaw, arms: int) -> Roots:
 
 def _on_a_line(law: ChoiceLaw) -> Roots:
     """Two arms: wherever the drift changes sign on a fine grid, by a root or by a jump (Brent's method)."""
-    from scipy.optimize import brentq
 
     def drift(x: Floats | float) -> Floats:
         return law.chances(np.stack([1 - x, x], axis=-1))[..., 1] - x

@@ -1,15 +1,10 @@
 """Formulas as graphs of operations, in which equal subexpressions are one node."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from typing import TypeVar
 from weakref import WeakValueDictionary
-
-T = TypeVar("T")
 
 FUNCTIONS = ("abs", "min", "max", "sqrt", "exp", "log", "sin", "cos", "tan", "tanh", "xlogx")
 
@@ -98,7 +93,7 @@ def in_order(roots: Sequence[Node]) -> list[Node]:
     return list(done)
 
 
-def fold(roots: Sequence[Node], visit: Callable[[Node, list[T]], T]) -> list[T]:
+def fold[T](roots: Sequence[Node], visit: Callable[[Node, list[T]], T]) -> list[T]:
     """The value of each root, where `visit(node, values of its arguments)` gives a node's value."""
     values: dict[Node, T] = {}
     for node in in_order(roots):

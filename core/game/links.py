@@ -24,12 +24,12 @@ NODE_BYTES = 500  # what a cache counts for each operation of a formula
 class LinkFormulas:
     """Formulas in `LOAD`, one a link. Those that differ only in their numbers are evaluated as one."""
 
-    def __init__(self, groups: Sequence["FormulaGroup"]) -> None:
+    def __init__(self, groups: Sequence[FormulaGroup]) -> None:
         self.groups = tuple(groups)
         self.size = sum(len(group.evaluator.steps) for group in self.groups)
 
     @classmethod
-    def of(cls, trees: Sequence[Node]) -> "LinkFormulas":
+    def of(cls, trees: Sequence[Node]) -> LinkFormulas:
         members: dict[Node, list[tuple[int, dict[str, float]]]] = {}
         shapes = {tree: _shape(tree) for tree in set(trees)}
         for link, tree in enumerate(trees):
@@ -52,12 +52,12 @@ class LinkFormulas:
         return values
 
     @cached_property
-    def slopes(self) -> "LinkFormulas":
+    def slopes(self) -> LinkFormulas:
         """The derivatives, finite at the ends too."""
         return LinkFormulas([g.with_tree(gradient(g.tree, [LOAD.name], SLOPE_FLOOR)[0]) for g in self.groups])
 
     @cached_property
-    def totals(self) -> "LinkFormulas":
+    def totals(self) -> LinkFormulas:
         """Each formula times its load."""
         return LinkFormulas([group.with_tree(LOAD * group.tree) for group in self.groups])
 
@@ -74,7 +74,7 @@ class FormulaGroup:
     def evaluator(self) -> Evaluator:
         return Evaluator([self.tree])
 
-    def with_tree(self, tree: Node) -> "FormulaGroup":
+    def with_tree(self, tree: Node) -> FormulaGroup:
         return FormulaGroup(tree, self.links, self.numbers)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,8 +16,6 @@ from core.formula.tree import in_order, substitute, symbol, total
 from core.game.links import NODE_BYTES, SLOPE_FLOOR, Links, own_links, road_links
 from core.game.overflow import without_overflow
 from core.scenario.games import AnyGame, CongestionGame, FormulaGame, PotentialGame, share_names
-
-T = TypeVar("T")
 
 FEW_ROUTES = 8  # with more, payoffs that are sums over links are evaluated in the links' loads
 _NUMBERS_AN_ARM = 2_000  # numbers that a game and its analysis keep for each arm: samples, and lists of mixes
@@ -139,7 +137,7 @@ class Game:
         operations = sum(len(text) for _, text in self.spec.formulas()) // 2 + 2 * additions
         return 8 * _NUMBERS_AN_ARM * arms + NODE_BYTES * operations
 
-    def remembered(self, key: Hashable, compute: Callable[[], T]) -> T:
+    def remembered[T](self, key: Hashable, compute: Callable[[], T]) -> T:
         """`compute()`, kept in `results` unless a budget may have cut it short."""
         if key in self.results:
             return self.results[key]

@@ -11,6 +11,8 @@ from typing import Any
 import platformdirs
 import sqlalchemy as sa
 from sqlalchemy import Connection, exc
+lazy import psycopg  # only hosts with PostgreSQL pay for its memory
+lazy from alembic import command, config, util  # slow to import, and seldom needed
 
 from core.rooms import schema
 from core.rooms.errors import Unavailable
@@ -86,7 +88,7 @@ class Database:
         """Turn a failing database into `Unavailable`, and keep it from holding up the server's threads."""
         try:
             yield self._engine or self._open()
-        except (exc.IntegrityError, exc.DataError):
+        except exc.IntegrityError, exc.DataError:
             raise
         except (exc.DBAPIError, exc.TimeoutError, _Unusable, OSError) as error:
             _log.error("The rooms' database failed: %s", getattr(error, "orig", error))
@@ -122,7 +124,7 @@ def _create_engine(address: str) -> sa.Engine:
         default_file().parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         url = sa.make_url(address) if address else sa.URL.create("sqlite", database=str(default_file()))
-    except (ValueError, exc.ArgumentError):
+    except ValueError, exc.ArgumentError:
         raise _Unusable("DATABASE_URL is not a valid address.") from None
     setup: tuple[str, ...]
     if url.get_backend_name() in ("postgres", "postgresql"):  # hosts write either
@@ -150,7 +152,6 @@ def _create_engine(address: str) -> sa.Engine:
 
 def _connect_impatiently(_dialect: Any, _record: Any, arguments: Any, options: Any) -> Any:
     """A frozen PostgreSQL keeps its connections and enforces no timeout, so the client has to give up."""
-    import psycopg  # only hosts with PostgreSQL pay for its memory
 
     class Impatient(psycopg.Connection):
         def wait(self, gen: Any, *pace: Any, **limits: Any) -> Any:
@@ -171,8 +172,6 @@ def _migrate(engine: sa.Engine) -> None:
             version = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
             if version == schema.VERSION:
                 return
-    from alembic import command, config, util  # slow to import, and seldom needed
-
     with engine.begin() as connection:
         if engine.dialect.name == "sqlite":
             connection.exec_driver_sql("BEGIN IMMEDIATE")

@@ -1,10 +1,10 @@
 """Scenarios as TOML."""
 
 import re
+import tomllib
 from pathlib import Path
 from typing import Any
 
-import tomli
 import tomli_w
 
 from core import limits
@@ -52,10 +52,10 @@ def data_in(text: str) -> dict[str, Any]:
     if _LONG_KEY.search(text):
         raise too_deep
     try:
-        data = tomli.loads(text)
+        data = tomllib.loads(text)
     except RecursionError:
         raise too_deep from None
-    except tomli.TOMLDecodeError as error:
+    except tomllib.TOMLDecodeError as error:
         raise InputError(f"line {error.lineno}", f"This is not valid TOML. {_fault(text, error)}") from None
     except ValueError:
         raise InputError("", "This file holds a number with too many digits.") from None
@@ -63,7 +63,7 @@ def data_in(text: str) -> dict[str, Any]:
     return stored.from_file(data)
 
 
-def _fault(text: str, error: tomli.TOMLDecodeError) -> str:
+def _fault(text: str, error: tomllib.TOMLDecodeError) -> str:
     character = text[error.pos : error.pos + 1]
     if character == "\r":
         return "Its lines end as on an old Mac. Save it again with Unix or Windows line ends."

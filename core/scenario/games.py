@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from frozendict import frozendict
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from core import limits
 from core.caches import cached
@@ -28,7 +27,6 @@ from core.scenario.fields import (
     up_to,
 )
 
-Frozen = AfterValidator(lambda mapping: frozendict(mapping))
 ArmCount = Annotated[Whole, Field(ge=2, le=limits.ARMS)]
 
 
@@ -63,7 +61,7 @@ class GameSpec(Model):
     title: ClassVar[str]
     kind: str
     arms: Annotated[tuple[Name, ...], up_to(limits.ARMS), Listed] | None = None
-    params: Annotated[Mapping[str, Param], Field(max_length=limits.PARAMS), Frozen] = frozendict()
+    params: Annotated[frozendict[str, Param], Field(max_length=limits.PARAMS)] = frozendict()
 
     @property
     def arm_count(self) -> int:
@@ -187,7 +185,7 @@ class PotentialGame(GameSpec):
 class CongestionGame(GameSpec):
     title = "Routes over congested links"
     kind: Literal["congestion"] = "congestion"
-    links: Annotated[Mapping[Name, Formula], Field(max_length=limits.LINKS), Frozen]
+    links: Annotated[frozendict[Name, Formula], Field(max_length=limits.LINKS)]
     routes: Annotated[
         tuple[Annotated[tuple[Name, ...], up_to(limits.LINKS), Listed], ...], up_to(limits.ARMS)
     ]

@@ -49,7 +49,7 @@ def data_in(fragment: str) -> Any:
         # An older link may have lost its last _. The checksum decides, and spare letters are ignored.
         packed = base64.urlsafe_b64decode(letters + "_" * (4 - len(letters) % 4))
         text = inflater.decompress(packed, limits.LINK_BYTES + 1)
-    except (ValueError, zlib.error):
+    except ValueError, zlib.error:
         raise damaged from None
     if len(text) > limits.LINK_BYTES:
         raise InputError("link", f"This link holds more than {limits.LINK_BYTES // 2**20} MB. Use a file.")
@@ -57,5 +57,5 @@ def data_in(fragment: str) -> Any:
         raise damaged
     try:
         return stored.from_link(json.loads(text))
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise damaged from None

@@ -18,7 +18,7 @@ _CAUSES = {
     "tuple_type": "This must be a list, not {input}.",
     "union_tag_not_found": "This needs a “kind”.",
     **dict.fromkeys(
-        ("dict_type", "mapping_type", "model_type", "model_attributes_type"),
+        ("dict_type", "frozen_dict_type", "model_type", "model_attributes_type"),
         "This must be a table of keys and values, not {input}.",
     ),
 }

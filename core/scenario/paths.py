@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from frozendict import frozendict
-
 from core.errors import InputError, at, nearest, quoted
 from core.scenario.fields import Model, read_number
 from core.scenario.games import Param

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from types import GenericAlias
+from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
 
 import numpy as np
-from frozendict import frozendict
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, GetPydanticSchema, model_validator
 
 from core import limits
 from core.caches import cached
@@ -36,7 +36,8 @@ _EXAMPLE = {
     "beta": 5,
     "belief": "Q",
 }
-_Frozen = AfterValidator(lambda mapping: frozendict(mapping))
+# Any mapping may be given, and a frozendict is kept.
+_Frozen = GetPydanticSchema(lambda mapping, schema_of: schema_of(GenericAlias(frozendict, get_args(mapping))))
 
 
 class Rule(Strategy):
@@ -44,10 +45,10 @@ class Rule(Strategy):
     summary = "A learner that you write: what it keeps, how it scores, and how it updates"
     knows = "rewards"
     kind: Literal["rule"] = "rule"
-    params: Annotated[Mapping[str, Number], Field(max_length=limits.PARAMS), _Frozen] = frozendict()
-    state: Annotated[Mapping[str, Entry], Field(max_length=limits.RULE_STATE), _Frozen] = frozendict()
-    define: Annotated[Mapping[str, Formula], Field(max_length=limits.RULE_PARTS), _Frozen] = frozendict()
-    update: Annotated[Mapping[str, Formula], Field(max_length=limits.RULE_STATE), _Frozen] = frozendict()
+    params: Annotated[Mapping[str, Number], _Frozen, Field(max_length=limits.PARAMS)] = frozendict()
+    state: Annotated[Mapping[str, Entry], _Frozen, Field(max_length=limits.RULE_STATE)] = frozendict()
+    define: Annotated[Mapping[str, Formula], _Frozen, Field(max_length=limits.RULE_PARTS)] = frozendict()
+    update: Annotated[Mapping[str, Formula], _Frozen, Field(max_length=limits.RULE_STATE)] = frozendict()
     score: Formula = Field(title="Score")
     choice: Literal["best", "proportional"] = Field(default="best", title="Choice")
     beta: Annotated[Beta | None, BeforeValidator(blank_is_none)] = Field(
@@ -101,7 +102,7 @@ class Rule(Strategy):
         """The most that a step can take for each arm."""
         return self._trees().operations
 
-    def _trees(self) -> "_Trees":
+    def _trees(self) -> _Trees:
         return _read(tuple(self.params), tuple(self.state), tuple(self.formulas()))
 
     @model_validator(mode="before")

@@ -73,7 +73,7 @@ class Axis:
                     return cls.spaced(path, first, last, count, logarithmic=True)
         raise InputError("vary", f"{quoted(text)} is not an axis. Write it like {_FORMS}.")
 
-    def rounded(self) -> "Axis":
+    def rounded(self) -> Axis:
         """The nearest whole numbers, without repeats."""
         whole = dict.fromkeys(float(round(value)) for value in self.values)
         return Axis(self.path, tuple(whole), self.is_logarithmic and min(whole) > 0)

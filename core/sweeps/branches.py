@@ -11,6 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+lazy from scipy.optimize import linear_sum_assignment
 
 from core import analysis, flow, progress
 from core.analysis.report import Stability
@@ -155,8 +156,6 @@ def _are_alike(left: _Station, right: _Station) -> bool:
 
 def _links(stations: list[_Station]) -> Iterator[tuple[_Rest, _Rest]]:
     """Pairs to join, from left to right: one to one where possible (the Hungarian method), then the rest."""
-    from scipy.optimize import linear_sum_assignment
-
     for place, (left, right) in enumerate(pairwise(stations)):
         if not (left.stabilities and right.stabilities):
             continue

@@ -1,7 +1,5 @@
 """What a sweep gives, for all its points or for some."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import isnan

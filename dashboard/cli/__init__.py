@@ -1,4 +1,4 @@
-"""The `bandit-commons` command. Each command imports what it needs as it runs, so that --help is instant."""
+"""The `bandit-commons` command. The commands import what is heavy lazily, so that --help is instant."""
 
 import atexit
 import gc

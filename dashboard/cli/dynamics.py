@@ -3,13 +3,12 @@
 import core
 from dashboard.cli import output
 from dashboard.cli.output import JsonOption, ScenarioArgument
+lazy from core.game import build_game
+lazy from dashboard.wording import flow as words
 
 
 def dynamics(source: ScenarioArgument, as_json: JsonOption = False) -> None:
     """Predict where each strategy ends and how fast, without playing."""
-    from core.game import build_game
-    from dashboard.wording import flow as words
-
     scenario = core.load(source)
     with output.showing_progress():
         found = core.dynamics(scenario)

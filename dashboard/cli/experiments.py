@@ -1,11 +1,9 @@
 """The commands that list, analyse and run scenarios."""
 
-from __future__ import annotations
-
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated, NoReturn
 
 from typer import Exit, Option
 
@@ -14,18 +12,21 @@ from core import progress
 from core.errors import InputError
 from dashboard.cli import output
 from dashboard.cli.output import JsonOption, ScenarioArgument
-
-if TYPE_CHECKING:
-    from core.analysis.report import Analysis
-    from core.result import Result
+lazy from core import engine, tables
+lazy from core.analysis.report import Analysis
+lazy from core.engine import best_sequence
+lazy from core.game import build_game
+lazy from core.result import Result
+lazy from core.scenario import catalogue
+lazy from dashboard import wording
+lazy from dashboard.figures.time_plots import TimeView
+lazy from dashboard.report import report
 
 INTERRUPTED = 130
 
 
 def list_families() -> None:
     """List the catalogue of payoff families."""
-    from core.scenario import catalogue
-
     families = {name: catalogue.family(name) for name in catalogue.names()}
     output.print_table([[name, f"{one.game.arm_count} arms", one.title] for name, one in families.items()])
 
@@ -49,8 +50,6 @@ def run(
     out: Annotated[Path | None, Option(help="Write the curves to a .csv, or a report to an .html.")] = None,
 ) -> None:
     """Analyse a scenario and play its strategies."""
-    from core import tables
-
     output.check_output(out, (".csv", ".html"))
     scenario = core.load(source)
     analysis = _prepare(scenario)
@@ -64,9 +63,6 @@ def run(
     if out and out.suffix.lower() == ".csv":
         output.write_output(out, tables.to_csv(*tables.curves(result)))
     elif out:
-        from dashboard.figures.time_plots import TimeView
-        from dashboard.report import report
-
         output.write_output(out, report(result, analysis, TimeView()))
     if not result.finished:
         _stop(f"Stopped at step {result.steps[-1]:,} of {scenario.steps:,}.")
@@ -79,8 +75,6 @@ def _stop(message: str) -> NoReturn:
 
 def _prepare(scenario: core.Scenario) -> Analysis:
     """The analysis, and the best sequence if a strategy plays it: all that comes before the first step."""
-    from core.engine import best_sequence
-
     wants_best = any(strategy.kind == "best_sequence" for strategy in scenario.strategies)
     if wants_best and (cause := best_sequence.refusal(scenario)):
         raise InputError("strategies", cause)
@@ -95,8 +89,6 @@ def _prepare(scenario: core.Scenario) -> Analysis:
 
 
 def _simulate(scenario: core.Scenario, analysis: Analysis) -> Result:
-    from core import engine
-
     if not engine.is_compiled():
         print("Compiling the engine, once for this installation…", file=sys.stderr)
         engine.warm_up()
@@ -112,9 +104,6 @@ def _simulate(scenario: core.Scenario, analysis: Analysis) -> Result:
 
 
 def _print_analysis(scenario: core.Scenario, analysis: Analysis) -> None:
-    from core.game import build_game
-    from dashboard import wording
-
     if scenario.title:
         print(scenario.title, end="\n\n")
     findings = wording.findings(analysis, build_game(scenario.game))
@@ -124,9 +113,6 @@ def _print_analysis(scenario: core.Scenario, analysis: Analysis) -> None:
 
 
 def _print_result(result: Result) -> None:
-    from core.game import build_game
-    from dashboard import wording
-
     game = build_game(result.scenario.game)
     print()
     output.print_table(wording.results_table(result, game))

@@ -1,7 +1,5 @@
 """What the commands share: their arguments, and how they print."""
 
-from __future__ import annotations
-
 import json
 import os
 import signal
@@ -11,15 +9,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
+lazy from rich.console import Console
+lazy from rich.progress import Progress
 
 from core import progress
 from core.errors import InputError
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
 
 _QUIET_SECONDS = 0.5  # work that ends sooner shows no progress
 
@@ -57,9 +54,6 @@ def write_output(path: Path, text: str) -> None:
 
 
 def _new_bar(transient: bool = False) -> Progress:
-    from rich.console import Console
-    from rich.progress import Progress
-
     return Progress(console=Console(file=sys.stderr), redirect_stdout=False, transient=transient)
 
 

@@ -5,7 +5,7 @@ import shlex
 import sys
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -13,10 +13,13 @@ import core
 from core.errors import InputError, quoted
 from dashboard.cli import output
 from dashboard.cli.output import JsonOption, ScenarioArgument
-
-if TYPE_CHECKING:
-    from core.choices import Replay
-    from core.choices.questions import Remedy
+lazy from core import tables
+lazy from core.choices import Question, Replay
+lazy from core.choices.questions import Remedy
+lazy from core.choices.tabular.labels import parse_map
+lazy from core.game import build_game
+lazy from dashboard import wording
+lazy from dashboard.scoreboard import words
 
 
 def _named(text: str) -> Any:
@@ -55,10 +58,6 @@ def replay(
     as_json: JsonOption = False,
 ) -> None:
     """Score recorded choices in a scenario's game."""
-    from core import tables
-    from core.choices import Question
-    from core.choices.tabular.labels import parse_map
-
     output.check_output(out, [".csv"])
     if out and out.exists() and any(path.exists() and out.samefile(path) for path in choices):
         raise InputError("--out", "This would overwrite a file of choices. Give another name.")
@@ -100,7 +99,7 @@ def _filters(pairs: list[str]) -> dict[str, list[str]]:
     return filters
 
 
-def _as_options(remedy: "Remedy") -> str:
+def _as_options(remedy: Remedy) -> str:
     """A remedy as it is typed in any shell: double quotes work on Windows too."""
     flag, given = "--map" if remedy.option == "mapping" else f"--{remedy.option}", remedy.value
     if isinstance(given, Mapping):
@@ -112,11 +111,7 @@ def _as_options(remedy: "Remedy") -> str:
     return " ".join(f"{flag} {quote(text)}" for text in ([given] if isinstance(given, str) else given))
 
 
-def _print(result: "Replay") -> None:
-    from core.game import build_game
-    from dashboard import wording
-    from dashboard.scoreboard import words
-
+def _print(result: Replay) -> None:
     game = build_game(result.benchmarks.scenario.game)
     sentences = [*words.about_all(result, game), wording.coverage(result.analysis), result.mismatch]
     print(*filter(None, sentences), "", sep="\n")

@@ -1,10 +1,18 @@
 """The dashboard on this machine."""
 
 from typing import Annotated
+lazy import logging
+lazy import socket
+lazy import threading
+lazy import webbrowser
 
 from typer import Option
+lazy import waitress
 
 from core.errors import InputError
+lazy from dashboard.app import create_app
+lazy from dashboard.server import network
+lazy from dashboard.server.settings import read_settings
 
 
 def serve(
@@ -15,17 +23,6 @@ def serve(
     browser: Annotated[bool, Option(help="Open the page in a browser.")] = True,
 ) -> None:
     """Serve the dashboard."""
-    import logging
-    import socket
-    import threading
-    import webbrowser
-
-    import waitress
-
-    from dashboard.app import create_app
-    from dashboard.server import network
-    from dashboard.server.settings import read_settings
-
     settings = read_settings(hosted=host not in network.LOOPBACK)
     is_everywhere = host in network.EVERY_INTERFACE
     family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -1,11 +1,9 @@
 """The command that runs a grid of scenarios."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
@@ -14,9 +12,8 @@ from core.errors import InputError
 from dashboard.cli import output
 from dashboard.cli.experiments import INTERRUPTED
 from dashboard.cli.output import JsonOption, ScenarioArgument
-
-if TYPE_CHECKING:
-    from core.sweeps import Axis, Sweep, SweepResult
+lazy from core.sweeps import Axis, Sweep, SweepResult, compute, computed_pieces
+lazy from core.tables import or_none, to_csv
 
 _VARY = (
     "A param, or a path such as strategies.logit.beta, and its values: a=0.1:5:50 (from:to:count), "
@@ -32,8 +29,6 @@ def sweep(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask scheduler.")] = None,
 ) -> None:
     """Vary one or two numbers of a scenario, and tabulate where each strategy ends."""
-    from core.sweeps import Sweep, SweepResult, compute
-
     output.check_output(out, (".csv",))
     grid = Sweep(core.load(source), map(_axis, vary))
     pieces, failure = [compute(grid, range(0))], None
@@ -59,8 +54,6 @@ def sweep(
 
 
 def _axis(text: str) -> Axis:
-    from core.sweeps import Axis
-
     try:
         return Axis.parse(text)
     except InputError as error:
@@ -69,8 +62,6 @@ def _axis(text: str) -> Axis:
 
 def _compute(grid: Sweep, scheduler: str | None, keep: Callable[[SweepResult], None]) -> None:
     """Hand over each piece as it is finished, so that an interruption loses none."""
-    from core.sweeps import computed_pieces
-
     coming = computed_pieces(grid, scheduler)
     with output.showing_progress():  # even the first piece may hold a long run or proof
         keep(first := next(coming))
@@ -83,8 +74,6 @@ def _compute(grid: Sweep, scheduler: str | None, keep: Callable[[SweepResult], N
 
 
 def _write(result: SweepResult, as_json: bool, out: Path | None) -> None:
-    from core.tables import to_csv
-
     if out and len(result.points):
         output.write_output(out, to_csv(*result.table()))
     if as_json:
@@ -94,8 +83,6 @@ def _write(result: SweepResult, as_json: bool, out: Path | None) -> None:
 
 
 def _as_json(result: SweepResult) -> dict[str, Any]:
-    from core.tables import or_none
-
     paths = result.sweep.paths
     points = [
         {

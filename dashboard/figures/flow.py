@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+lazy from scipy.ndimage import gaussian_filter
+lazy from scipy.spatial import KDTree
 
 from core.analysis.simplex import samples
 from core.engine import ChoiceLaw
@@ -130,8 +132,6 @@ def _streamlines(law: ChoiceLaw, flow: StrategyFlow, game: Game, pen: Pen) -> Fl
 
 def _spaced(streams: Floats) -> list[Floats]:
     """Each of the paths (k, times, 2) for as long as it keeps clear of those before it."""
-    from scipy.spatial import KDTree
-
     kept: list[Floats] = []
     taken = KDTree([[-1.0, -1.0]])
     for stream in streams:
@@ -178,6 +178,4 @@ def _basin_shades(law: ChoiceLaw, flow: StrategyFlow, pen: Pen) -> list[Trace]:
 
 def _blurred(inside: Floats) -> Floats:
     """So that a basin's edge is drawn as a line, and not as the grid's staircase."""
-    from scipy.ndimage import gaussian_filter
-
     return gaussian_filter(inside.astype(float), sigma=1, mode="nearest")

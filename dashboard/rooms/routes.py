@@ -11,6 +11,7 @@ from core.rooms import limits
 from core.scenario import catalogue
 from dashboard.server import assets
 from dashboard.server.settings import settings
+lazy from dashboard.rooms import api
 
 _ERASE_EVERY = 600  # seconds
 _LONGEST_CODE = 20  # characters that are read: any more is no code either
@@ -27,8 +28,6 @@ def _keep_erasing(server: flask.Flask) -> None:
     """An expired room is out of reach at once. This erases it, even if nobody comes back after a restart."""
     while True:
         time.sleep(_ERASE_EVERY)
-        from dashboard.rooms import api
-
         api.erase_expired_rooms(server)
 
 
@@ -52,8 +51,6 @@ def projector(code: str) -> str:
 @blueprint.post("/rooms")
 @blueprint.post("/rooms/<code>/<action>")
 def act(code: str = "", action: str = "open") -> flask.Response:
-    from dashboard.rooms import api
-
     return api.answer(code[:_LONGEST_CODE], action)
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from typing import Any, TypeVar
+from typing import Any
 
 import flask
 from dash import Dash, set_props
@@ -15,8 +15,6 @@ from dashboard.server import compression, dash_protocol
 from dashboard.server.rationing import Busy, release_slot, take_slot
 from dashboard.server.settings import Settings
 from dashboard.server.trimming import Trimmer
-
-Body = TypeVar("Body", bound=BaseModel)
 
 _log = logging.getLogger(__name__)
 _MOST_VALUES = 300_000  # in one request: several times the largest matrix
@@ -103,7 +101,7 @@ class Malformed(Exception):
     """A callback was given data that no page would send."""
 
 
-def read_body(model: type[Body], data: Any) -> Body:
+def read_body[Body: BaseModel](model: type[Body], data: Any) -> Body:
     """What a callback was given, as a model. Anything else is answered with 400."""
     try:
         return model.model_validate(data)

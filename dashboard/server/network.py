@@ -5,6 +5,7 @@ import socket
 import sys
 from contextlib import suppress
 from urllib.parse import urlsplit
+lazy import resource
 
 import psutil
 from flask import current_app, has_app_context
@@ -65,7 +66,6 @@ def raise_connection_limit() -> int:
     """Ask the system for enough open files (macOS starts at 256), and return how many connections fit."""
     if sys.platform == "win32":
         return _WINDOWS_CONNECTIONS
-    import resource
 
     def allowed(limit: int) -> int:
         wanted = _MOST_CONNECTIONS + _OTHER_FILES

@@ -19,5 +19,5 @@ def encoded(state: bytes) -> str:
 def decoded(state: Any) -> bytes:
     try:
         return base64.b64decode(state)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError("", "The saved run is damaged. It starts again.") from None

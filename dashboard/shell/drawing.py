@@ -46,7 +46,7 @@ def _respond(pages: Mapping[str, Page]) -> flask.Response | tuple[flask.Response
     try:
         request = _Request.model_validate(flask.request.get_json(silent=True))
         page = pages[request.page]
-    except (ValidationError, KeyError):
+    except ValidationError, KeyError:
         return http.unknown_request()
     given = {name: value for name, value in request if name not in ("page", "accepted")}
     given["options"] = options_of(request.options)

@@ -29,7 +29,7 @@ def rewritten(spec: AnyGame, kind: str) -> Rewritten | None:
     writers = {"formula": _as_formulas, "matrix": _as_matrix, "congestion": _as_routes}
     try:
         return writers.get(kind, _as_potential)(written_payoffs(spec))
-    except (InputError, TooLarge):
+    except InputError, TooLarge:
         return None
 
 

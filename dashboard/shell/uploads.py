@@ -15,7 +15,7 @@ def uploaded_bytes(contents: Any) -> bytes:
     """The file in a `dcc.Upload`'s data address."""
     try:
         content = base64.b64decode(contents.partition(",")[2])
-    except (AttributeError, ValueError):
+    except AttributeError, ValueError:
         raise InputError("", "The upload is damaged. Try it again.") from None
     if len(content) > settings().max_upload_mb * 2**20:
         raise InputError("", f"This server takes files of up to {settings().max_upload_mb:g} MB.")

@@ -76,9 +76,7 @@ def test_a_typed_game_gives_the_numbers_of_its_downloaded_file(visitor, tmp_path
     assert sum(finals) / 64 == pytest.approx(averages[2], rel=1e-12)
     assert [float(row[2]) for row in shown] == pytest.approx(averages, abs=5e-5)
     snippet = visitor.js("return document.getElementById('python-snippet').textContent")
-    assert repr(averages[2]) in subprocess.check_output(
-        [sys.executable, "-X", "utf8", "-c", snippet], encoding="utf-8"
-    )
+    assert repr(averages[2]) in subprocess.check_output([sys.executable, "-c", snippet], encoding="utf-8")
 
 
 def test_the_address_restores_the_scenario_and_a_drag_is_one_step_back(visitor):

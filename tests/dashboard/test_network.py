@@ -47,7 +47,7 @@ def test_serving_everyone_prints_opens_and_encodes_the_lan_address(laptop, monke
     monkeypatch.setattr(
         socket, "create_server", lambda *_, **__: SimpleNamespace(getsockname=lambda: ("", 8050))
     )
-    monkeypatch.setattr("dashboard.app.create_app", lambda _: SimpleNamespace(server=app))
+    monkeypatch.setattr("dashboard.cli.serve.create_app", lambda _: SimpleNamespace(server=app))
     monkeypatch.setattr(waitress, "serve", lambda *_, **__: None)
     monkeypatch.setattr(
         "threading.Thread", lambda args, **_: SimpleNamespace(start=lambda: opened.extend(args))

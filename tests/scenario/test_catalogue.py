@@ -70,7 +70,7 @@ STATEMENTS = {
     "coordination": lambda f, x, a, b, c: [same(f, [[a], [b], [c]] * x)],
     "rock-paper-scissors": lambda f, x, **p: [same(f, p["w"] * x[[2, 0, 1]] - p["l"] * x[[1, 2, 0]])],
     "fishery": lambda f, x, k, w: [falls(f[0], x[0]), falls(f[1], x[1]), same(f[2], w)],
-    "cafes": lambda f, x, c, d: [same(np.diff(f.max(axis=1)), -d), *map(falls, f, x)],
+    "cafes": lambda f, x, c, d: [same(np.diff(f.max(axis=1)), -d), *map(falls, f, x, strict=True)],
     "beach": lambda f, x, k: [np.diag(f).argmax() in (31, 32), same(f.argmin(axis=1), np.arange(64))],
     "circle": lambda f, x, c: [f.mean(axis=1).argmax() in (0, 47), same(f.argmin(axis=1), np.arange(48))],
     "rising-optimum": rising_optimum,

@@ -88,7 +88,7 @@ def test_a_cluster_that_fails_midway_loses_no_finished_point(monkeypatch, tmp_pa
         yield sweeps.compute(grid, range(2))
         raise CancelledError("scheduler-connection-lost")
 
-    monkeypatch.setattr(sweeps, "computed_pieces", pieces)
+    monkeypatch.setattr(cli, "computed_pieces", pieces)
     with pytest.raises(InputError, match=r"after 2 of 3 points.*connection-lost"):
         cli.sweep("linear", ["a=1:2:3"], out=tmp_path / "part.csv", scheduler="unused")
     assert len((tmp_path / "part.csv").read_text("utf-8").splitlines()) == 1 + 2 * 2

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+lazy from scipy.optimize import linprog
 
 from core.analysis.affine.supports import bordered
 from core.analysis.found import Found
@@ -72,8 +73,6 @@ def concave_equilibria(matrix: np.ndarray) -> Found:
 
 def _extremes(system: np.ndarray, used: np.ndarray, matrix: np.ndarray) -> list[np.ndarray]:
     """The equilibria of lowest and highest value among the solutions of `system`."""
-    from scipy.optimize import linprog
-
     ends = np.zeros((2, len(matrix)))
     replies = bordered(matrix[:, used])[:-1]
     bounds: Any = [(0, None)] * used.sum() + [(None, None)]  # SciPy's stubs omit this form

@@ -11,6 +11,8 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+lazy from scipy import sparse
+lazy from scipy.optimize import linprog
 
 from core import progress
 from core.analysis.nonlinear.stack import GameStack
@@ -124,9 +126,6 @@ def priced_top(
     Slopes give no prices at a kink or in a dent. This is column generation instead: a linear program mixes
     a few loads of each link, its dual solution gives prices, and the loads that those favour are added.
     """
-    from scipy import sparse
-    from scipy.optimize import linprog
-
     count, arms = links.uses.shape
     totals, first = links.payoffs.totals, (links.uses @ start).clip(0, 1)
     base, eye = totals(game.params, first), sparse.identity(count)

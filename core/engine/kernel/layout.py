@@ -1,9 +1,7 @@
 """What Python and the compiled loop agree on: the rows, the instructions, and the memory of one call."""
 
 from enum import IntEnum, auto
-from typing import Generic, NamedTuple, TypeVar
-
-T = TypeVar("T")
+from typing import NamedTuple
 
 TRACKED_LANES = 8  # the first lanes, whose extremes between records can be kept
 MOST_VISITED_ARMS = 16  # up to here, visiting every arm under a mask beats picking out the one played
@@ -79,7 +77,7 @@ class Extent(NamedTuple):
     tracked: int
 
 
-class Buffers(NamedTuple, Generic[T]):
+class Buffers[T](NamedTuple):
     """The memory that one call of the loop works on. `shapes` gives the sizes."""
 
     layout: T

@@ -43,7 +43,7 @@ class Divisor(NamedTuple):
     rest: Value
 
     @classmethod
-    def of(cls, number: Value) -> "Divisor":
+    def of(cls, number: Value) -> Divisor:
         inverse = 1 / number
         return cls(inverse, fma(-number, inverse, 1) * inverse)
 

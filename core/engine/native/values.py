@@ -1,12 +1,10 @@
 """Numbers, packs of numbers and arrays in the code being written. Arithmetic is strictly IEEE 754."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any
 
 from llvmlite import ir
 
@@ -15,8 +13,8 @@ INTEGER, WORD, BYTE, FLAG = ir.IntType(64), ir.IntType(32), ir.IntType(8), ir.In
 _REALS = (REAL, SINGLE)
 
 builder: ContextVar[ir.IRBuilder] = ContextVar("builder")
-Kind: TypeAlias = ir.Type
-Operand: TypeAlias = "Value | float"
+type Kind = ir.Type
+type Operand = Value | float
 
 
 @contextmanager

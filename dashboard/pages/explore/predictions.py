@@ -13,6 +13,8 @@ from dashboard.figures import run
 from dashboard.figures.time_plots import TimeView
 from dashboard.server import rationing
 from dashboard.shell.job import Options, Outputs
+lazy from core.flow import obstacle
+lazy from dashboard.figures import predictions
 
 _MOST_SECONDS = 4
 _TOO_SLOW = "Predicting this game takes too long for the page. Use the command bandit-commons dynamics."
@@ -30,9 +32,6 @@ def pictures(
     """The run's pictures, the further switches, and what goes under the time plots' caption."""
     if options.get("flow") != "on":
         return run.pictures(result, analysis, view), _outputs("nothing", None), []
-    from core.flow import obstacle
-    from dashboard.figures import predictions
-
     rationing.take_slot()
     scenario, names = result.scenario, {strategy.id: strategy.name for strategy in result.strategies}
     with_flow = (strategy.id for strategy in scenario.strategies if not obstacle(scenario, strategy))

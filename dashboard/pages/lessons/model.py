@@ -3,12 +3,12 @@
 In any text, `{…}` is a number that `facts.Facts` computes, and `**…**` is a term in bold.
 """
 
+import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import tomli
 from pydantic import Field, model_validator
 
 from core.errors import InputError, at
@@ -130,6 +130,6 @@ def lessons() -> dict[str, Lesson]:
     """The lessons by name. The number that starts a file's name only sets the order."""
     paths = sorted((Path(__file__).parent / "texts").glob("*.toml"))
     return {
-        path.stem.split("-", 1)[1]: Lesson.model_validate(tomli.loads(path.read_text(encoding="utf-8")))
+        path.stem.split("-", 1)[1]: Lesson.model_validate(tomllib.loads(path.read_text(encoding="utf-8")))
         for path in paths
     }
