@@ -39,6 +39,7 @@ _REWARDS = {
     "bernoulli": apply("select", _NOISE_DRAW - _EARNED, ZERO, ONE),
 }
 _NOISE_STREAM, _FIRST_ARMS_STREAM = 1, 2
+_MOST_ARMS_COUNTED_TOGETHER = 4  # up to here, adding to every arm's count beats picking out the one played
 _SOFTMAX_ODDS = apply("exp", _BETA * (_SCORE - apply("max_arms", _SCORE)))
 _CHANCES = {
     Choice.SOFTMAX: _SOFTMAX_ODDS / apply("sum_arms", _SOFTMAX_ODDS),
@@ -197,7 +198,9 @@ class _Writer:
         by_arm |= {own(name).name for name in form.given_by_arm}
         unpickable = {terms.PAYOFF.name, terms.MARGINAL.name, terms.NORMAL.name}
         variables = plan(form.state, update, by_arm, by_arm - unpickable)
-        if memory != Memory.FULL:
+        if memory != Memory.FULL and self.arms <= _MOST_ARMS_COUNTED_TOGETHER:
+            variables[PLAYS] = StateVariable(Reach.EVERY_ARM, own(PLAYS) + terms.CHOSEN)
+        elif memory != Memory.FULL:
             variables[PLAYS] = StateVariable(Reach.ARM_PLAYED, own(PLAYS) + ONE)
         if memory == Memory.WEIGHTED or self.setting.noise != "none":
             variables[REWARDS] = StateVariable(Reach.SHARED, own(REWARDS) + terms.REWARD)

@@ -22,6 +22,7 @@ from core.engine.native.values import (
     smaller,
     spread,
     where,
+    whole,
 )
 from core.strategies.definition import HUGE, TIE, Choice
 
@@ -128,10 +129,8 @@ class Chooser:
 
         if self.earlier_edges:
             return self.earlier_edges.play(self.scores, self.rows[Row.BETA], self.draws, rough_odds, exactly)
-        number = rough_odds().play(self.draws, exactly)
-        if self.is_unrolled:
-            return MaskedPlay([number >= arm for arm in range(1, self.arms)])
-        return Play(self.arms, number.to(REAL))
+        number = rough_odds().play(self.draws, exactly).to(REAL)
+        return MaskedPlay.of(self.arms, whole(number)) if self.is_unrolled else Play(self.arms, number)
 
     def _draw(self, odds_of: Callable[[Value], Value]) -> Play:
         total = Variable(spread(-0.0, self.rows.width))

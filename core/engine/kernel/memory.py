@@ -12,7 +12,7 @@ from core.engine.kernel.plays import MaskedPlay, Play
 from core.engine.kernel.sums import Sums
 from core.engine.native.control import each, when
 from core.engine.native.fused import fma
-from core.engine.native.values import BYTE, REAL, WORD, Array, Operand, Value, where
+from core.engine.native.values import BYTE, REAL, WORD, Array, Operand, Value, real, smaller, where, whole
 
 _MOST_SUBTRACTED = 3  # with so few arms, it is cheaper to give one the plays left over than to count them
 
@@ -73,10 +73,13 @@ class Remembering:
 
     def _count_all(self, play: Play) -> None:
         self._count(play, 1)
+        self._give_plays_left_over(play, self.rows[Row.STEP])
+
+    def _give_plays_left_over(self, play: Play, total: Value) -> None:
         if isinstance(play, MaskedPlay) and play.arms <= _MOST_SUBTRACTED:
             left_over = play.arms - 2  # of three arms, the middle one takes two flags to count
             others = (self.counts[arm] for arm in range(play.arms) if arm != left_over)
-            self.counts[left_over] = reduce(sub, others, self.rows[Row.STEP])
+            self.counts[left_over] = reduce(sub, others, total)
 
     def _count(self, play: Play, change: Operand) -> None:
         def add(counts: Array, amount: Operand) -> None:
@@ -94,10 +97,11 @@ class Remembering:
 
     def _slide(self, play: Play, step: Value) -> None:
         slot, leaves = (step - 1) % self.layout.window, where(step > self.layout.window, 1, 0)
-        oldest = Play(self.layout.arms, self.history[slot].to(REAL))
+        oldest = Play(self.layout.arms, whole(self.history[slot].to(REAL)))
         self.history[slot] = play.number.to(WORD).to(BYTE)
         self._count(oldest, -leaves)
         self._count(play, 1)
+        self._give_plays_left_over(play, smaller(self.rows[Row.STEP], real(self.layout.window)))
 
         def exchange_columns() -> None:
             for index, entering, leaving in self.matrix.entries(play.number, oldest.number):

@@ -73,6 +73,12 @@ class MaskedPlay(Play):
         super().__init__(len(at_least) + 1, number)
         self._at_least = [spread(True, number.width, FLAG), *at_least, spread(False, number.width, FLAG)]
 
+    @classmethod
+    def of(cls, arms: int, number: Value) -> MaskedPlay:
+        play = cls([number >= arm for arm in range(1, arms)])
+        play.number = number
+        return play
+
     def is_arm(self, arm: int) -> Value:
         return self._at_least[arm] ^ self._at_least[arm + 1]
 

@@ -166,7 +166,11 @@ def intrinsic(name: str, *operands: Operand) -> Value:
 
 
 def whole(value: Value) -> Value:
-    """`value`, to be stored in every lane. LLVM would store just those that change, which is slow on AMD."""
+    """`value` as a whole pack, with its making hidden from LLVM.
+
+    LLVM would store just the lanes that change, which is slow on AMD. It would also compare a converted
+    integer before converting it, and then widen each flag at more cost.
+    """
     return value if value.width == 1 else intrinsic("arithmetic.fence", value)
 
 
