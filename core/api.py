@@ -122,10 +122,8 @@ def value(scenario: Source, mixes: ArrayLike) -> Floats:
 
 def potential(scenario: Source, mixes: ArrayLike) -> Floats:
     """Φ at each of `mixes` (..., arms), with shape (...). It is 0 where arm 0 alone is played."""
-    game = build_game((scenario := load(scenario)).game)
-    points, found = _read_mixes(mixes, len(game.arms)), analysis.analyze(scenario, prove=False).potential
-    if found.exists is None:
-        found = analysis.analyze(scenario).potential
+    game = build_game(load(scenario).game)
+    points, found = _read_mixes(mixes, len(game.arms)), analysis.potential_of(game, prove=True)
     if found.exists is False:
         raise InputError("game", f"This game has no potential. {found.reason}")
     return analysis.potential_values(game, points)

@@ -3,6 +3,7 @@
 from core.analysis.assemble import analyze
 from core.analysis.integral import potential_steps, potential_values
 from core.analysis.optimum import Optimum, optima_of, optima_work
+from core.analysis.potential import potential_of
 from core.analysis.report import Analysis, Equilibrium, Hypothesis, Potential, Witness
 from core.analysis.solution import equilibria_of
 
@@ -17,6 +18,7 @@ __all__ = [
     "equilibria_of",
     "optima_of",
     "optima_work",
+    "potential_of",
     "potential_steps",
     "potential_values",
 ]

@@ -43,7 +43,7 @@ class Batch:
     def __init__(self, players: Sequence[Player], tracked: int = 0, steps: int | None = None) -> None:
         """`steps` is about how many will be played, if not the scenario's."""
         self.players, self.batch_key, self.tracked, self.step = players, players[0].batch_key, tracked, 0
-        self.program, self._compiled = players[0].program, compiled
+        self.program = players[0].program
         self.layout = layout = self.program.layout
         replicas = [player.replicas for player in players]
         self.spans = [slice(*ends) for ends in pairwise(accumulate(replicas, initial=0))]
@@ -86,14 +86,7 @@ class Batch:
         """
         if self._refusal:
             return []
-        extent = Extent(
-            first_lane=0,
-            end_lane=0,
-            lanes=self.packs * self.width,
-            group=self.width,
-            mark_count=len(marks),
-            tracked=self.tracked,
-        )
+        extent = self._extent(len(marks))
         steps, is_scheduled = int(marks[-1]) - self.step, self.batch_key.schedule is not None
         sizes = shapes(self.layout, extent, steps, len(self.players), is_scheduled)
         try:
@@ -108,17 +101,47 @@ class Batch:
 
         own_loop = None
         if self._wants_own_loop:
-            own_loop = self._compiled.specialised(self.width, self.layout, self.program.tape)
+            own_loop = compiled.specialised(self.width, self.layout, self.program.tape)
             self.awaits_own_loop = own_loop is None
-        loop = own_loop or self._compiled.general(self.width)
+        loop = own_loop or compiled.general(self.width)
 
         def call(first_lane: int, end_lane: int) -> None:
             arrays = buffers._asdict() | {"scratch": _aligned(sizes.scratch)}
-            loop(arrays, sizes._asdict(), extent._asdict() | {"first_lane": first_lane, "end_lane": end_lane})
+            lanes = {"first_lane": first_lane, "end_lane": end_lane}
+            loop.bound_to(arrays, sizes._asdict(), extent._asdict() | lanes)()
 
         count = min(most, self.packs)
         cuts = [self.packs * task // count * self.width for task in range(count + 1)]
         return [partial(call, *ends) for ends in pairwise(cuts)]
+
+    def stepping(self) -> Callable[[int], None]:
+        """A function that plays and records one given arm. Unlike `tasks`, it makes its buffers only once."""
+        extent, formula = self._extent(mark_count=1), self.batch_key.weights
+        sizes = shapes(self.layout, extent, 1, len(self.players), is_scheduled=True)
+        buffers = self._buffers(np.array([self.step + 1]), sizes, np.zeros(1, np.uint8))
+        arrays = buffers._asdict() | {"scratch": _aligned(sizes.scratch)}
+        call = compiled.general(self.width).bound_to(arrays, sizes._asdict(), extent._asdict())
+
+        def play(arm: int) -> None:
+            done = self.step
+            if formula:
+                buffers.weights[:] = weights.weights_of(formula, done, done + 1, self.stored[Row.TOTAL, 0])
+            buffers.marks[0], buffers.marks[1], buffers.schedule[0] = done, done + 1, arm
+            call()
+            self.step, self.records, self.watched = done + 1, buffers.records, buffers.watched
+
+        return play
+
+    def _extent(self, mark_count: int) -> Extent:
+        lanes = self.packs * self.width
+        return Extent(
+            first_lane=0,
+            end_lane=lanes,
+            lanes=lanes,
+            group=self.width,
+            mark_count=mark_count,
+            tracked=self.tracked,
+        )
 
     def _buffers(self, marks: Integers, sizes: Buffers[tuple], plays: Plays | None) -> Buffers[Any]:
         done, end, total = self.step, int(marks[-1]), self.stored[Row.TOTAL, 0]
@@ -157,7 +180,7 @@ class Batch:
         if self._refusal:
             return dict.fromkeys(range(len(self.players)), self._refusal)
         errors, steps, total = {}, self.stored[Row.FAULT_STEP], float(self.stored[Row.TOTAL, 0])
-        if self.batch_key.weights or steps.any():
+        if self.batch_key.weights or np.count_nonzero(steps):
             for index, (player, span) in enumerate(zip(self.players, self.spans, strict=True)):
                 if not total * max(1.0, player.game.scale) <= weights.LARGEST:
                     errors[index] = weights.overflow(self.step)

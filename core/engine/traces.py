@@ -1,5 +1,6 @@
 """One path with every step kept: of a strategy, or of plays that are given."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -74,7 +75,7 @@ class Stepper:
 
     @property
     def shares(self) -> Floats:
-        return self._record()[:-1]
+        return self._record()[:-1].copy()
 
     @property
     def average(self) -> float:
@@ -82,29 +83,48 @@ class Stepper:
         return float(self._record()[-1])
 
     def play(self, arm: int) -> Outcome:
-        self.play_all([arm])
+        """If this raises `InputError`, the game stays where it was."""
+        if not (type(arm) is int and 0 <= arm < self._batch.layout.arms):
+            arm = int(_arms(self.scenario, [arm])[0])
+        self._or_stay(self._play_one, arm)
         _, payoff, reward = self._batch.watched[-1].tolist()
         return Outcome(payoff, reward)
 
     def play_all(self, plays: ArrayLike) -> None:
         """If this raises `InputError`, the game stays where it was."""
-        plays, batch = _arms(self.scenario, plays), self._batch
-        before = batch.step, batch.stored.copy(), batch.history.copy()
+        self._or_stay(self._play_many, _arms(self.scenario, plays))
+
+    def save(self) -> bytes:
+        return saved.pack_path(self._batch)
+
+    def __reduce__(self) -> tuple:
+        """A copy needs buffers of its own."""
+        return Stepper, (self.scenario, self._stream, self.save())
+
+    def _restart(self, data: bytes | None) -> None:
+        self._batch, self._is_recorded = _given_plays(self.scenario, self._stream, 0), False
+        self._stepping: Callable[[int], None] | None = None
+        if data is not None:
+            saved.unpack_path(data, self._batch)
+
+    def _or_stay[T](self, play: Callable[[T], None], what: T) -> None:
+        before = self.step, self._batch.stored.copy(), self._batch.history.copy()
         try:
-            for first in range(0, len(plays), LONGEST_CHUNK):
-                self._advance(plays[first : first + LONGEST_CHUNK])
+            play(what)
         except InputError:
             self._restart(None)  # a batch whose weights were refused runs no further
             self._batch.step, self._batch.stored, self._batch.history = before
             raise
 
-    def save(self) -> bytes:
-        return saved.pack_path(self._batch)
+    def _play_one(self, arm: int) -> None:
+        self._stepping = self._stepping or self._batch.stepping()
+        self._stepping(arm)
+        self._batch.check()
+        self._is_recorded = True
 
-    def _restart(self, data: bytes | None) -> None:
-        self._batch, self._is_recorded = _given_plays(self.scenario, self._stream, 0), False
-        if data is not None:
-            saved.unpack_path(data, self._batch)
+    def _play_many(self, plays: Plays) -> None:
+        for first in range(0, len(plays), LONGEST_CHUNK):
+            self._advance(plays[first : first + LONGEST_CHUNK])
 
     def _advance(self, plays: Plays) -> None:
         _run(self._batch, np.array([self.step + len(plays)]), plays)

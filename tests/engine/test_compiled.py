@@ -103,7 +103,7 @@ def elementwise(function, count, width):
 
     def run(*columns, shape=None):
         rows = np.array(columns, float)
-        loaded({"rows": rows}, {"rows": shape or rows.shape}, {"length": rows.shape[1]})
+        loaded.bound_to({"rows": rows}, {"rows": shape or rows.shape}, {"length": rows.shape[1]})()
         return rows[0]
 
     return run

@@ -1,5 +1,8 @@
 """Noise changes what a player sees, and nothing else."""
 
+import copy
+import pickle
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -88,6 +91,23 @@ def test_one_step_at_a_time_gives_the_bits_of_the_whole_path(game, memory):
     assert not np.isin(trace_plays(case, plays, "bo").rewards, path.rewards).any()
     with pytest.raises(InputError, match="damaged"):
         Stepper(case, "ada", saved[:-1])
+
+
+@pytest.mark.parametrize("memory", MEMORIES)
+@pytest.mark.parametrize("game", [CURVED, BEACH | {"cells": 18}])
+def test_single_plays_lists_and_copies_can_be_mixed(game, memory):
+    case, plays = scenario(game, memory=memory, noise=GAUSSIAN), np.random.default_rng(0).integers(3, size=60)
+    path, stepper, seen = trace_plays(case, plays), Stepper(case), []
+    for first in range(0, len(plays), 6):
+        twin = pickle.loads(pickle.dumps(stepper)) if first % 12 else copy.deepcopy(stepper)
+        for step in range(first, first + 3):
+            twin.play(0)
+            seen.append((step, stepper.shares))
+            assert stepper.play(plays[step]) == (path.payoffs[step], path.rewards[step])
+        stepper.play_all(plays[first + 3 : first + 6])
+        assert twin.step == first + 3
+        assert twin.shares.tolist() == trace_plays(case, [*plays[:first], 0, 0, 0]).shares[-1].tolist()
+    assert all(shares.tolist() == path.shares[step].tolist() for step, shares in seen)
 
 
 def test_a_refused_play_leaves_the_game_as_it_was():

@@ -52,7 +52,8 @@ def evaluate():
             rows = np.zeros((tape.rows, lanes + -lanes % WIDE))
             rows[: len(columns), :lanes] = columns
             shapes = {"tape": (len(code), 5), "rows": rows.shape}
-            function({"tape": code, "rows": rows}, shapes, {"length": len(code), "lanes": rows.shape[1]})
+            sizes = {"length": len(code), "lanes": rows.shape[1]}
+            function.bound_to({"tape": code, "rows": rows}, shapes, sizes)()
             results.append(rows[3 : 3 + len(roots), :lanes].T)
         np.testing.assert_array_equal(*results)
         return results[0], Evaluator(roots).stacked(dict(zip("abc", columns, strict=False)), (lanes,))

@@ -1,6 +1,7 @@
 """The rules that choose an arm from the scores."""
 
 from collections.abc import Callable
+from functools import reduce
 from itertools import accumulate
 from operator import or_
 
@@ -18,6 +19,7 @@ from core.engine.native.values import (
     Value,
     intrinsic,
     larger,
+    pack_of,
     real,
     smaller,
     spread,
@@ -26,6 +28,7 @@ from core.engine.native.values import (
 )
 from core.strategies.definition import HUGE, TIE, Choice
 
+_AT_ONCE = 8  # arms that a lone lane compares side by side
 _MOST_SCANNED = 48  # with more arms, a scan skips some and then bisects
 _MOST_ARMS_WITH_EARLIER_EDGES = 4  # with more, some lane is too often near an edge
 
@@ -75,10 +78,28 @@ class Chooser:
         return Play(self.arms, switch(self.layout.choice, numbers))
 
     def _best(self) -> Value:
-        best = Variable(self.scores[0])
-        for arm in each(self.arms, start=1):
-            best.value = larger(self.scores[arm], best.value)
-        return best.value
+        return self._largest(lambda scores, _: scores)
+
+    def _largest(self, measure: Callable[[Value, Value], Value]) -> Value:
+        """The largest `measure(score, arm)` over the arms."""
+
+        def in_turn() -> Value:
+            found = Variable(measure(self.scores[0], real(0)))
+            for arm in each(self.arms, start=1):
+                found.value = larger(measure(self.scores[arm], real(arm)), found.value)
+            return found.value
+
+        def side_by_side() -> Value:
+            scores, places = self.scores.packs(_AT_ONCE, stride=1), pack_of(range(_AT_ONCE), REAL)
+            last = self.arms - _AT_ONCE  # these may overlap the others
+            found = Variable(measure(scores[last], places + real(last)))
+            for arm in each(last, by=_AT_ONCE):
+                found.value = larger(measure(scores[arm], places + real(arm)), found.value)
+            return reduce(larger, found.value.lanes())
+
+        if self.is_unrolled or self.rows.width > 1:
+            return in_turn()
+        return switch(self.arms > 2 * _AT_ONCE, {0: in_turn, 1: side_by_side})
 
     def _good_enough(self) -> Value:
         """The least score that ties with the best."""
@@ -86,22 +107,16 @@ class Chooser:
         grown = larger(TIE * smaller(abs(best), HUGE), slack)
         return best - where(self.layout.slack_grows != 0, grown, slack)
 
-    def _last_best(self, order: Callable[[int], int]) -> Play:
-        enough = self._good_enough()
-        play = Variable(spread(real(order(0)), self.rows.width))
-        for index in each(self.arms, start=1):
-            play.value = where(self.scores[order(index)] >= enough, real(order(index)), play.value)
-        return Play(self.arms, play.value)
-
     def _highest_best(self) -> Play:
-        if not self.is_unrolled:
-            return self._last_best(lambda index: index)
         enough = self._good_enough()
+        if not self.is_unrolled:
+            return Play(self.arms, self._largest(lambda score, arm: where(score >= enough, arm, 0)))
         from_the_top = [self.scores[arm] >= enough for arm in range(self.arms - 1, 0, -1)]
         return MaskedPlay(list(accumulate(from_the_top, or_))[::-1])
 
     def _lowest_best(self) -> Play:
-        return self._last_best(lambda index: self.arms - 1 - index)
+        enough, last = self._good_enough(), real(self.arms - 1)
+        return Play(self.arms, last - self._largest(lambda score, arm: where(score >= enough, last - arm, 0)))
 
     def _random_best(self) -> Play:
         enough = self._good_enough()

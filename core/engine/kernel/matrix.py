@@ -34,8 +34,16 @@ class Matrix:
     offsets: Value
     length: int
 
-    def entries(self, *arms: Value) -> Iterator[tuple]:
-        """Loop along the lines of `arms`, giving the place and the entry of each."""
+    def entries(self, *arms: Value, at_once: int = 1) -> Iterator[tuple]:
+        """Loop along the lines of `arms`, giving the place and the entry of each.
+
+        A lone lane can take its entries `at_once`, as a pack.
+        """
+        if at_once > 1:
+            lines = [self.numbers.at(self._start(arm)).packs(at_once, stride=1) for arm in arms]
+            for first in each(self.length, by=at_once):
+                yield first, *(line[first] for line in lines)
+            return
         for first, blocks in self._blocks(arms):
             for index, entries in enumerate(zip(*blocks, strict=True)):
                 yield first + index, *entries
@@ -50,8 +58,11 @@ class Matrix:
             total.value += part
         return total.value
 
+    def _start(self, arm: Value) -> Value:
+        return self.offsets + arm.to(WORD).to(INTEGER) * self.length
+
     def _blocks(self, arms: tuple[Value, ...]) -> Iterator[tuple[int, list[list[Value]]]]:
-        starts = [(self.offsets + arm.to(WORD).to(INTEGER) * self.length).lanes() for arm in arms]
+        starts = [self._start(arm).lanes() for arm in arms]
         for first in each(self.length, by=LINE_BLOCK):
             yield first, [self._block(first, lanes) for lanes in starts]
 

@@ -6,7 +6,7 @@ from functools import reduce
 from operator import sub
 
 from core.engine.kernel.clock import Moment
-from core.engine.kernel.layout import Layout, Memory, Row
+from core.engine.kernel.layout import LINE_BLOCK, Layout, Memory, Row
 from core.engine.kernel.matrix import Matrix
 from core.engine.kernel.plays import MaskedPlay, Play
 from core.engine.kernel.sums import Sums
@@ -15,6 +15,10 @@ from core.engine.native.fused import fma
 from core.engine.native.values import BYTE, REAL, WORD, Array, Operand, Value, real, smaller, where, whole
 
 _MOST_SUBTRACTED = 3  # with so few arms, it is cheaper to give one the plays left over than to count them
+
+
+def _entries_at_once(layout: Layout, rows: Array) -> int:
+    return LINE_BLOCK if rows.width == 1 and not isinstance(layout.arms, int) else 1
 
 
 @dataclass
@@ -61,7 +65,9 @@ class Remembering:
 
     def __post_init__(self) -> None:
         self.counts = self.rows.at(self.layout.counts)
-        self.sums = Sums(self.rows.at(self.layout.sums), self.layout.products)
+        self.at_once = _entries_at_once(self.layout, self.rows)
+        rows = self.rows.packs(self.at_once, stride=1) if self.at_once > 1 else self.rows
+        self.sums = Sums(rows.at(self.layout.sums), self.layout.products)
 
     def remember(self, play: Play, weight: Value, step: Value) -> None:
         memory, has_sums = self.layout.memory, self.layout.products > 0
@@ -92,7 +98,7 @@ class Remembering:
         play.credit(self.counts, weight, lambda counts, amount: Sums(counts, self.layout.arms).add(0, amount))
 
     def _add_column(self, play: Play, weight: Value) -> None:
-        for index, entry in self.matrix.entries(play.number):
+        for index, entry in self.matrix.entries(play.number, at_once=self.at_once):
             self.sums.add(index, weight * entry)
 
     def _slide(self, play: Play, step: Value) -> None:
@@ -104,7 +110,9 @@ class Remembering:
         self._give_plays_left_over(play, smaller(self.rows[Row.STEP], real(self.layout.window)))
 
         def exchange_columns() -> None:
-            for index, entering, leaving in self.matrix.entries(play.number, oldest.number):
+            for index, entering, leaving in self.matrix.entries(
+                play.number, oldest.number, at_once=self.at_once
+            ):
                 self.sums.exchange(index, entering, leaves * leaving)
 
         when(self.layout.products > 0, exchange_columns)
@@ -115,7 +123,7 @@ class Remembering:
             counts.move_towards(arm, play.if_arm(arm, 1), rate)
 
         def follow_column() -> None:
-            for index, entry in self.matrix.entries(play.number):
+            for index, entry in self.matrix.entries(play.number, at_once=self.at_once):
                 self.sums.move_towards(index, entry, rate)
 
         when(self.layout.products > 0, follow_column)

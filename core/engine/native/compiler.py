@@ -3,7 +3,7 @@
 import ctypes
 import os
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 import llvmlite
@@ -107,14 +107,20 @@ class Function:
         types = [ctypes.c_void_p] * len(self._types) + [ctypes.c_int64] * len(self._integers)
         self._call = ctypes.CFUNCTYPE(None, *types)(self._engine.get_function_address(_NAME))
 
-    def __call__(
+    def bound_to(
         self, arrays: Mapping[str, np.ndarray], shapes: Mapping[str, tuple], integers: Mapping[str, int]
-    ) -> None:
-        """The code checks no index, so each array must have exactly the shape that it will assume."""
+    ) -> Callable[[], None]:
+        """The call with these arguments.
+
+        The code checks no index, so each array must have exactly the shape that it will assume.
+        """
         addresses = []
         for name, kind in self._types.items():
             array = arrays[name]
             if array.shape != shapes[name] or array.dtype != kind or not array.flags.c_contiguous:
                 raise TypeError(f"`{name}` must be a contiguous {kind} array of shape {shapes[name]}.")
             addresses.append(array.ctypes.data if array.size else 0)
-        self._call(*addresses, *(integers[name] for name in self._integers))
+        return partial(self._run, arrays, [*addresses, *(integers[name] for name in self._integers)])
+
+    def _run(self, _kept_alive: object, arguments: list[int]) -> None:
+        self._call(*arguments)
