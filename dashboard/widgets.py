@@ -13,6 +13,7 @@ from typing import Any
 from dash import ClientsideFunction, Input, Output, State, clientside_callback, dcc, html
 from dash.development.base_component import Component
 from plotly.io.json import to_json_plotly
+from plotly.utils import PlotlyJSONEncoder
 
 from core.scenario.fields import show_number
 from dashboard.figures.style import Figure, Pen
@@ -26,6 +27,14 @@ _MARKUP = re.compile(r"\$\$(.+?)\$\$|\$(.+?)\$|\*\*(.+?)\*\*|\*(.+?)\*", re.DOTA
 def attributes(**values: Any) -> dict[str, Any]:
     """HTML attributes with dashes in their names: aria_label=… gives aria-label."""
     return {name.replace("_", "-"): value for name, value in values.items()}
+
+
+def to_json(value: Mapping[str, Any]) -> str:
+    """JSON with null for NaN. Plotly's own function does all its work twice if any base64 spells "NaN"."""
+    try:
+        return json.dumps(value, default=PlotlyJSONEncoder().default, allow_nan=False, separators=(",", ":"))
+    except ValueError:  # a real NaN
+        return str(to_json_plotly(value))
 
 
 def as_text(value: Any) -> str:
@@ -195,7 +204,7 @@ def plot(
     heading = html.Div(
         [html.Div(title, id=f"{name}-title", className="plot-title"), *saves], className="plot-head"
     )
-    drawn = attributes(data_figure=to_json_plotly(figure)) if figure else {}
+    drawn = attributes(data_figure=to_json(figure)) if figure else {}
     graph = html.Div(id=name, className="graph", **drawn)  # assets/shell/plotly.js draws in it
     canvas = html.Div(graph, className="plot-area", role="img", **attributes(aria_labelledby=f"{name}-title"))
     return html.Figure(

@@ -49,9 +49,9 @@ _USUAL_PEN = {
     "reward_inaction": 0,
     "policy_gradient": 2,
     "q_learning": 3,
-    "ucb": 5,
+    "ucb": 4,
     "thompson": 3,
-    "exp3": 4,
+    "exp3": 5,
 }
 
 

@@ -4,13 +4,10 @@ It is not a Dash callback, because Dash drops a reply once the next request is s
 pass a figure on than Plotly takes to draw it.
 """
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
 import flask
-from plotly.io.json import to_json_plotly
-from plotly.utils import PlotlyJSONEncoder
 from pydantic import BaseModel, Field, ValidationError
 
 from core.game import build_game
@@ -51,15 +48,7 @@ def _respond(pages: Mapping[str, Page]) -> flask.Response | tuple[flask.Response
     given = {name: value for name, value in request if name not in ("page", "accepted")}
     given["options"] = options_of(request.options)
     job = Job(**given)
-    return flask.Response(_to_json(_reply(page, job, request.accepted)), mimetype="application/json")
-
-
-def _to_json(reply: dict[str, Any]) -> str:
-    """JSON with null for NaN. Plotly's own function does all its work twice if any base64 spells "NaN"."""
-    try:
-        return json.dumps(reply, default=PlotlyJSONEncoder().default, allow_nan=False, separators=(",", ":"))
-    except ValueError:  # a real NaN
-        return str(to_json_plotly(reply))
+    return flask.Response(widgets.to_json(_reply(page, job, request.accepted)), mimetype="application/json")
 
 
 def _reply(page: Page, job: Job, accepted: bool) -> dict[str, Any]:
