@@ -59,7 +59,7 @@ node_modules/.package-lock.json: package-lock.json
 
 # .python-version is for hosts. Python starts outside this folder so that pyenv does not insist on it.
 $(VENV)/has-app: requirements.txt pyproject.toml
-	@cd / && $(PYTHON) -c '$(call check_python,make PYTHON=...)'
+	@test -x $(BIN)/pip || (cd / && $(PYTHON) -c '$(call check_python,make PYTHON=python3.15 ...)')
 	test -x $(BIN)/pip || (cd / && $(PYTHON) -m venv '$(abspath $(VENV))')
 	@$(BIN)/python -c '$(call check_python,delete $(VENV) and try again)'
 	$(BIN)/pip install --quiet --requirement requirements.txt --editable .

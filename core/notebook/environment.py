@@ -51,9 +51,4 @@ class Environment(gymnasium.Env[Floats, np.int64]):
         return stepper.shares.clip(0, 1), reward, False, stepper.step == self.scenario.steps, facts
 
 
-def environment(scenario: Source) -> Environment:
-    """The scenario as a Gymnasium environment, in which any agent can play."""
-    return Environment(scenario)
-
-
 gymnasium.register(NAME, entry_point=f"{__name__}:Environment")

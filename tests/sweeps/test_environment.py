@@ -1,5 +1,8 @@
 """A scenario as a Gymnasium environment."""
 
+import subprocess
+import sys
+
 import gymnasium
 import numpy as np
 import pytest
@@ -70,3 +73,12 @@ def test_a_bad_action_and_a_step_past_the_end_are_refused():
     environment.step(0)
     with pytest.raises(gymnasium.error.ResetNeeded):
         environment.step(0)
+
+
+def test_without_gymnasium_only_the_environment_is_missing():
+    script = (
+        "import sys; sys.modules['gymnasium'] = None; import core; help(core); core.environment('linear')"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "simulate(scenario" in done.stdout and "environment(scenario" in done.stdout
+    assert done.stderr.endswith("Run: pip install gymnasium\n")
