@@ -5,7 +5,7 @@ import re
 import pytest
 from dash.testing.errors import TestingTimeoutError
 
-from tests.browser.visitor import DESKTOP, Visitor, serving
+from tests.browser.visitor import DESKTOP, FEATURES_OFF, Visitor, serving
 
 # A busy server answers 503, and the page asks again. The health check's plain text names no icon.
 _HARMLESS = re.compile(r"status of 503|/favicon\.ico")
@@ -14,7 +14,13 @@ _SHORT_LIVED_PAGES = (
     "js-flags=--no-opt --invocation-count-for-maglev=5000 --no-flush-bytecode "
     "--no-incremental-marking --single-threaded-gc --min-semi-space-size=64 --max-semi-space-size=64"
 )
-_FEWER_PROCESSES = ("in-process-gpu", "enable-features=NetworkServiceInProcess2")
+# The tests keep every core busy, so handing work to another thread or process only costs.
+_FEWER_HANDOVERS = (
+    "in-process-gpu",
+    "remote-debugging-pipe",
+    "enable-features=NetworkServiceInProcess2",
+    f"{FEATURES_OFF},BackgroundResourceFetch,RenderDocument,ScriptStreaming",  # the last such flag counts
+)
 
 
 @pytest.fixture(scope="session")
@@ -22,7 +28,7 @@ def _visitor(tmp_path_factory):
     with serving() as site:
         try:
             downloads = tmp_path_factory.mktemp("downloads")
-            visitor = Visitor(site, downloads, _SHORT_LIVED_PAGES, *_FEWER_PROCESSES)
+            visitor = Visitor(site, downloads, _SHORT_LIVED_PAGES, *_FEWER_HANDOVERS)
         except TestingTimeoutError:
             pytest.fail("These tests need Chrome or Chromium, and chromedriver on the PATH. See the README.")
         with visitor:

@@ -25,6 +25,9 @@ DESKTOP, PROJECTOR, PHONE = (1440, 900), (1024, 768), (390, 844)
 # The first has no window to update, and so opens a page in two thirds of the time.
 # Debian's script for it in /usr/bin would leave it running when the driver quits.
 _BROWSERS = ("/usr/lib/chromium/chromium-headless-shell", "chromium", "chromium-browser")
+FEATURES_OFF = (
+    "disable-features=BackForwardCache,SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance"
+)
 _FLAGS = (
     "headless=new",
     "disable-background-networking",
@@ -32,7 +35,7 @@ _FLAGS = (
     "no-first-run",
     # These keep one process for the site, which then need not compile Dash and Plotly again for each test.
     "process-per-site",
-    "disable-features=BackForwardCache,SpareRendererForSitePerProcess,ProactivelySwapBrowsingInstance",
+    FEATURES_OFF,
 )
 
 # Waits in the page, until it has been idle for a few looks in a row: work passes between its parts by timers.
