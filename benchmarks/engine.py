@@ -153,7 +153,7 @@ def race(name: str, jaxes: Sequence[ProcessPoolExecutor]) -> list[str]:
 def first_run_speed(scenario: Scenario) -> float:
     """The speed of a run whose own loop has yet to be compiled, as a share of the warm speed."""
     run, firsts, warms = partial(simulate, scenario, analyze(scenario, prove=False)), [], []
-    for _ in range(2):
+    for _ in range(4):
         caches.clear_all()
         firsts.append(timed(run)[0])
         compiled.wait()
