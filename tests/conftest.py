@@ -1,10 +1,10 @@
 import gc
-import os
 import signal
 
 import pytest
 
 import dashboard  # noqa: F401  (it sets OpenBLAS to one thread, before NumPy loads)
+lazy from core.engine.running import available_threads
 
 # A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -13,7 +13,7 @@ gc.set_threshold(50_000)  # as the command does: the libraries' objects are many
 
 def pytest_xdist_auto_num_workers():
     """One more than there are cores, since a browser test often waits out a page's pause."""
-    return os.process_cpu_count() + 1
+    return available_threads() + 1
 
 
 def pytest_collection_finish():

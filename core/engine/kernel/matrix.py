@@ -34,19 +34,17 @@ class Matrix:
     offsets: Value
     length: int
 
-    def entries(self, *arms: Value, at_once: int = 1) -> Iterator[tuple]:
-        """Loop along the lines of `arms`, giving the place and the entry of each.
-
-        A lone lane can take its entries `at_once`, as a pack.
-        """
-        if at_once > 1:
-            lines = [self.numbers.at(self._start(arm)).packs(at_once, stride=1) for arm in arms]
-            for first in each(self.length, by=at_once):
-                yield first, *(line[first] for line in lines)
-            return
+    def entries(self, *arms: Value) -> Iterator[tuple]:
+        """Loop along the lines of `arms`, giving the place and the entry of each."""
         for first, blocks in self._blocks(arms):
             for index, entries in enumerate(zip(*blocks, strict=True)):
                 yield first + index, *entries
+
+    def blocks_of_lone_lane(self, *arms: Value) -> Iterator[tuple]:
+        """As `entries`, but `LINE_BLOCK` of them at a time, as a pack."""
+        lines = [self.numbers.at(self._start(arm)).packs(LINE_BLOCK, stride=1) for arm in arms]
+        for first in each(self.length, by=LINE_BLOCK):
+            yield first, *(line[first] for line in lines)
 
     def dot(self, arm: Value, rows: Array) -> Value:
         """The line of `arm` times `rows`."""

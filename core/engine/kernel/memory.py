@@ -17,10 +17,6 @@ from core.engine.native.values import BYTE, REAL, WORD, Array, Operand, Value, r
 _MOST_SUBTRACTED = 3  # with so few arms, it is cheaper to give one the plays left over than to count them
 
 
-def _entries_at_once(layout: Layout, rows: Array) -> int:
-    return LINE_BLOCK if rows.width == 1 and not isinstance(layout.arms, int) else 1
-
-
 @dataclass
 class Reading:
     """The state at a moment."""
@@ -65,8 +61,10 @@ class Remembering:
 
     def __post_init__(self) -> None:
         self.counts = self.rows.at(self.layout.counts)
-        self.at_once = _entries_at_once(self.layout, self.rows)
-        rows = self.rows.packs(self.at_once, stride=1) if self.at_once > 1 else self.rows
+        # A lone lane updates several sums at once, unless they are few enough to stay in registers.
+        in_blocks = self.rows.width == 1 and not isinstance(self.layout.arms, int)
+        rows = self.rows.packs(LINE_BLOCK, stride=1) if in_blocks else self.rows
+        self.entries = self.matrix.blocks_of_lone_lane if in_blocks else self.matrix.entries
         self.sums = Sums(rows.at(self.layout.sums), self.layout.products)
 
     def remember(self, play: Play, weight: Value, step: Value) -> None:
@@ -98,7 +96,7 @@ class Remembering:
         play.credit(self.counts, weight, lambda counts, amount: Sums(counts, self.layout.arms).add(0, amount))
 
     def _add_column(self, play: Play, weight: Value) -> None:
-        for index, entry in self.matrix.entries(play.number, at_once=self.at_once):
+        for index, entry in self.entries(play.number):
             self.sums.add(index, weight * entry)
 
     def _slide(self, play: Play, step: Value) -> None:
@@ -110,9 +108,7 @@ class Remembering:
         self._give_plays_left_over(play, smaller(self.rows[Row.STEP], real(self.layout.window)))
 
         def exchange_columns() -> None:
-            for index, entering, leaving in self.matrix.entries(
-                play.number, oldest.number, at_once=self.at_once
-            ):
+            for index, entering, leaving in self.entries(play.number, oldest.number):
                 self.sums.exchange(index, entering, leaves * leaving)
 
         when(self.layout.products > 0, exchange_columns)
@@ -123,7 +119,7 @@ class Remembering:
             counts.move_towards(arm, play.if_arm(arm, 1), rate)
 
         def follow_column() -> None:
-            for index, entry in self.matrix.entries(play.number, at_once=self.at_once):
+            for index, entry in self.entries(play.number):
                 self.sums.move_towards(index, entry, rate)
 
         when(self.layout.products > 0, follow_column)
